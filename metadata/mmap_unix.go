@@ -1,0 +1,29 @@
+//go:build unix
+
+package metadata
+
+import (
+	"io"
+	"math"
+	"os"
+	"syscall"
+)
+
+// mapFile maps a regular file, and reads anything else, such as a pipe.
+func mapFile(path string) (data []byte, mapped bool, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, false, err
+	}
+	defer func() { _ = file.Close() }() // only read
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() <= math.MaxInt {
+		data, err = syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ, syscall.MAP_PRIVATE)
+		if err == nil {
+			return data, true, nil
+		}
+	}
+	data, err = io.ReadAll(io.LimitReader(file, math.MaxInt32))
+	return data, false, err
+}
+
+func unmap(data []byte) error { return syscall.Munmap(data) }
