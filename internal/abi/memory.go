@@ -1,0 +1,22 @@
+package abi
+
+import "unsafe"
+
+// At views the memory at an address outside Go's heap as a T.
+func At[T any](address uintptr) *T {
+	return *(**T)(unsafe.Pointer(&address))
+}
+
+// Slice views n values that start at an address outside Go's heap.
+func Slice[T any](address uintptr, n int) []T {
+	return unsafe.Slice(At[T](address), n)
+}
+
+// AddressOf is the inverse of At.
+func AddressOf[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
+
+// Table returns the method table of an object.
+func (r Ref) Table() *MethodTable { return At[MethodTable](*At[uintptr](uintptr(r))) }
+
+// Length returns the number of elements of an array or string.
+func (r Ref) Length() int { return int(*At[uint32](uintptr(r) + LengthOffset)) }

@@ -1,0 +1,99 @@
+package heap
+
+import "github.com/cil/cil/internal/mem"
+
+const (
+	minNursery = 2 << 20
+	maxNursery = 32 << 20
+	// minHeadroom is how much the old objects may always grow between full collections.
+	minHeadroom = 4 << 20
+	// largeHeap is the size beyond which a heap grows by half, rather than doubling.
+	largeHeap = 64 << 20
+	// smallHeap is a size that any machine has, so that small programs need not ask.
+	smallHeap = 8 << 20
+	// grace is the room past the limit in which a program handles running out of memory.
+	grace = 512 << 10
+)
+
+// policy decides when to collect, and what. It counts bytes rather than time, so runs repeat.
+type policy struct {
+	limit      uintptr
+	limitKnown bool
+	overdraft  uintptr // grace, or zero
+
+	young     uintptr // claimed since the last collection
+	nursery   uintptr // how much may be
+	oldBytes  uintptr // in old objects
+	oldLines  uintptr // in the lines that hold them
+	debt      uintptr // memory that only a full collection frees, and oldLines leaves out
+	threshold uintptr // of oldLines and debt, for a full collection
+
+	// inPlace says that most young objects survived last time, so moving them would gain nothing.
+	inPlace bool
+}
+
+func newPolicy(limit uint64) policy {
+	p := policy{limit: maxReserve, nursery: minNursery, threshold: minHeadroom}
+	if limit != 0 {
+		p.limit, p.limitKnown = uintptr(min(limit, maxReserve)), true
+		p.nursery = min(p.nursery, p.limit/8)
+	}
+	return p
+}
+
+func (p *policy) findLimit() uintptr {
+	if !p.limitKnown {
+		p.limit, p.limitKnown = uintptr(min(mem.Available(), maxReserve)), true
+	}
+	return p.limit
+}
+
+// fits reports whether the limit leaves room for an object.
+func (p *policy) fits(size uintptr) bool {
+	total := p.oldLines + p.young + size
+	return !p.limitKnown && total <= smallHeap || total <= p.findLimit()+p.overdraft
+}
+
+func (p *policy) ranOut() { p.overdraft = grace }
+
+// due reports whether to collect before allocating an object.
+func (p *policy) due(size uintptr) bool {
+	return p.young > 0 && p.young+size > p.nursery || p.debt > p.threshold
+}
+
+func (p *policy) fullDue() bool { return p.oldLines+p.debt > p.threshold }
+
+func (p *policy) addPressure(bytes uintptr) { p.debt = min(p.debt+bytes/4, maxReserve) }
+
+// afterYoung sizes the nursery so that work, in bytes copied or their like, is a
+// small share of allocation. Within that, a smaller one stays in the cache.
+func (p *policy) afterYoung(survived, work uintptr) {
+	if p.young < p.nursery/2 {
+		return // collected on request, or for a large object: no fair sample
+	}
+	p.inPlace = survived > p.young/4*3
+	switch {
+	case work > p.young/32:
+		p.nursery = min(2*p.nursery, maxNursery, p.limit/8)
+	case work < p.young/256 && p.nursery > minNursery:
+		p.nursery = max(p.nursery/4*3, minNursery)
+	}
+}
+
+// afterFull lets the heap grow in proportion to what is live, which bounds the marking done for each byte promoted.
+func (p *policy) afterFull() {
+	headroom := p.oldBytes
+	if headroom > largeHeap {
+		headroom = (largeHeap + headroom) / 2
+	}
+	headroom = max(headroom, minHeadroom, p.nursery/2)
+	// Gaps between live objects use up headroom, which brings compaction nearer.
+	p.threshold = max(p.oldBytes+headroom, p.oldLines+headroom/4)
+	p.debt = 0
+	if p.oldLines+grace < p.limit {
+		p.overdraft = 0
+	}
+}
+
+// spare returns how much free memory will be wanted before the next full collection.
+func (p *policy) spare() uintptr { return p.threshold - min(p.threshold, p.oldLines) + p.nursery }
