@@ -1,0 +1,360 @@
+package types
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/cil/cil/metadata"
+)
+
+// CallConv is a calling convention, without flags.
+type CallConv = metadata.CallConv
+
+// The calling conventions.
+const (
+	Default   = metadata.CallDefault
+	C         = metadata.CallC
+	StdCall   = metadata.CallStd
+	ThisCall  = metadata.CallThis
+	FastCall  = metadata.CallFast
+	VarArg    = metadata.CallVarArg
+	Unmanaged = metadata.CallUnmanaged
+)
+
+// Signature is the shape of a method, a call site or a property.
+type Signature struct {
+	CallConv              CallConv
+	HasThis, ExplicitThis bool
+	Return                *Type
+	Params                []*Type    // without this, unless ExplicitThis
+	Fixed                 int        // the parameters before the sentinel of a vararg call; otherwise all
+	Modifiers             []Modifier // those at the top level of each type, or just under its &
+}
+
+// Modifier is a modreq or modopt (II.7.1.1).
+type Modifier struct {
+	Param    int // -1 for the return type
+	Required bool
+	Module   *Module
+	Token    metadata.Token
+}
+
+// HasModifier reports whether a parameter, or for -1 the return type, has a modifier of that name.
+func (s *Signature) HasModifier(param int, namespace, name string) bool {
+	return slices.ContainsFunc(s.Modifiers, func(m Modifier) bool {
+		if m.Param != param || m.Module == nil {
+			return false
+		}
+		space, n := m.Module.File().TypeName(m.Token)
+		return n == name && space == namespace
+	})
+}
+
+// Equal reports whether two signatures agree in all but their modifiers.
+func (s *Signature) Equal(other *Signature) bool {
+	return s.CallConv == other.CallConv && s.HasThis == other.HasThis && s.ExplicitThis == other.ExplicitThis &&
+		s.Return == other.Return && slices.Equal(s.Params, other.Params)
+}
+
+// Local is a local variable.
+type Local struct {
+	Type   *Type
+	Pinned bool
+}
+
+// SigReader turns signature blobs into types.
+type SigReader struct {
+	Module  *Module
+	Context Context
+	// Internal resolves the raw type handles that a DynamicMethod's signatures embed.
+	Internal func(handle uint64) *Type
+	// Token, if set, resolves type tokens in place of Module.
+	Token func(metadata.Token) (*Type, error)
+
+	placeholders bool // for a message: a parameter with no argument stands for itself
+}
+
+// Elements that only the runtime's own signatures have.
+const (
+	elemInternal         metadata.ElementType = 0x21
+	elemInternalModifier metadata.ElementType = 0x22
+)
+
+// Type decodes a type.
+func (r SigReader) Type(blob []byte) (*Type, error) {
+	d := r.start(blob)
+	t := d.typeAt(0)
+	if err := d.finish(); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// Field decodes the signature of a field.
+func (r SigReader) Field(blob []byte) (*Type, error) {
+	if !isFieldSignature(blob) {
+		return nil, r.Module.badImage("not the signature of a field")
+	}
+	return r.Type(blob[1:])
+}
+
+// Method decodes the signature of a method, a call site or a property.
+func (r SigReader) Method(blob []byte) (*Signature, error) {
+	d := r.start(blob)
+	sig := d.method(0)
+	if err := d.finish(); err != nil {
+		return nil, err
+	}
+	return sig, nil
+}
+
+// Locals decodes the signature of a method's local variables.
+func (r SigReader) Locals(blob []byte) ([]Local, error) {
+	d := r.start(blob)
+	d.expect(metadata.CallLocals)
+	locals := make([]Local, d.Count())
+	for i := range locals {
+		d.SkipModifiers()
+		locals[i].Pinned = d.Peek() == metadata.ElemPinned
+		locals[i].Type = d.typeAt(0)
+	}
+	if err := d.finish(); err != nil {
+		return nil, err
+	}
+	return locals, nil
+}
+
+// A decoder reads one blob. After an error it yields Object, so that only finish need check.
+type decoder struct {
+	metadata.SigReader
+	scope       SigReader
+	err         error
+	usedContext bool
+}
+
+func (r SigReader) start(blob []byte) decoder {
+	return decoder{SigReader: metadata.NewSigReader(blob), scope: r}
+}
+
+func (d *decoder) finish() error {
+	if d.err == nil && d.Err() != nil {
+		return d.scope.Module.badImage("%v", d.Err())
+	}
+	return d.err
+}
+
+func (d *decoder) expect(kind metadata.CallConv) {
+	if metadata.CallConv(d.Byte()).Kind() != kind {
+		d.Fail("the wrong kind of signature")
+	}
+}
+
+func (d *decoder) check(t *Type, err error) *Type {
+	if err == nil {
+		return t
+	}
+	if d.err == nil && d.Err() == nil {
+		d.err = err
+	}
+	return d.fail("")
+}
+
+func (d *decoder) fail(problem string) *Type {
+	d.Fail(problem)
+	return d.scope.Module.Loader.Core(Object)
+}
+
+func primitiveKind(e metadata.ElementType) (kind Kind, ok bool) {
+	switch {
+	case metadata.ElemVoid <= e && e <= metadata.ElemR8:
+		return Kind(e - metadata.ElemVoid), true
+	case e == metadata.ElemI:
+		return I, true
+	case e == metadata.ElemU:
+		return U, true
+	}
+	return Void, false
+}
+
+func (d *decoder) typeAt(depth int) *Type {
+	l := d.scope.Module.Loader
+	e := d.Element()
+	if kind, ok := primitiveKind(e); ok {
+		return l.primitives[kind]
+	}
+	if depth++; depth > metadata.MaxNesting {
+		return d.fail("nested too deeply")
+	}
+	switch e {
+	case metadata.ElemClass, metadata.ElemValueType:
+		return d.named()
+	case metadata.ElemGenericInst:
+		return d.instance(depth)
+	case metadata.ElemString:
+		return l.Core(String)
+	case metadata.ElemObject:
+		return l.Core(Object)
+	case metadata.ElemTypedByRef:
+		return d.check(l.core.FindType("System", "TypedReference"))
+	case metadata.ElemVar:
+		return d.argument(d.scope.Context.TypeArgs, TypeParam)
+	case metadata.ElemMVar:
+		return d.argument(d.scope.Context.MethodArgs, MethodParam)
+	case metadata.ElemByRef:
+		return d.referent(depth).ByRefTo()
+	case metadata.ElemPtr:
+		return d.referent(depth).PointerTo()
+	case metadata.ElemSZArray:
+		return d.element(depth).VectorOf()
+	case metadata.ElemArray:
+		element := d.element(depth)
+		rank := d.ArrayShape().Rank
+		if rank == 0 || rank > MaxRank {
+			return d.check(nil, element.loadError("an array of it cannot have %d dimensions", rank))
+		}
+		return element.ArrayOf(int(rank))
+	case metadata.ElemFnPtr:
+		return l.FnPtrTo(d.method(depth))
+	case metadata.ElemCModReqd, metadata.ElemCModOpt:
+		d.Uint()
+		return d.typeAt(depth)
+	case metadata.ElemPinned:
+		return d.typeAt(depth)
+	case elemInternal:
+		return d.internal()
+	case elemInternalModifier:
+		d.Bytes(1 + PointerSize)
+		return d.typeAt(depth)
+	}
+	return d.fail("unknown element type")
+}
+
+func (d *decoder) named() *Type {
+	token := d.TypeToken()
+	switch m := d.scope.Module; {
+	case d.scope.Token != nil:
+		return d.check(d.scope.Token(token))
+	case token.Table() == metadata.TableTypeSpec:
+		return d.fail("a TypeSpec where a class or value type must be named") // II.23.2.8; it could refer to itself
+	default:
+		return d.check(m.namedType(token, 0))
+	}
+}
+
+func (d *decoder) instance(depth int) *Type {
+	generic := d.typeAt(depth)
+	var buf [4]*Type
+	args := buf[:0]
+	for count := d.Count(); len(args) < count && d.Err() == nil; {
+		args = append(args, d.typeAt(depth))
+	}
+	if d.Err() != nil {
+		return generic
+	}
+	return d.check(generic.Instantiate(args...))
+}
+
+func (d *decoder) argument(args []*Type, kind Kind) *Type {
+	d.usedContext = true
+	index := int(d.Uint())
+	if index < len(args) {
+		return args[index]
+	}
+	if d.scope.placeholders {
+		p := &Type{Kind: kind, Module: d.scope.Module, Index: index, open: true}
+		p.Definition = p
+		return p
+	}
+	return d.fail("a generic parameter that the enclosing type or method does not have")
+}
+
+func (d *decoder) referent(depth int) *Type {
+	t := d.typeAt(depth)
+	if t.Kind == ByRef {
+		return d.check(nil, t.loadError("nothing can point to a managed pointer"))
+	}
+	return t
+}
+
+func (d *decoder) element(depth int) *Type {
+	t := d.typeAt(depth)
+	if t.Kind == ByRef || t.Kind == Void || t.IsByRefLike() {
+		return d.check(nil, t.loadError("it cannot be the element of an array"))
+	}
+	return t
+}
+
+func (d *decoder) internal() *Type {
+	if handle := d.Bytes(PointerSize); handle != nil && d.scope.Internal != nil {
+		if t := d.scope.Internal(binary.LittleEndian.Uint64(handle)); t != nil {
+			return t
+		}
+	}
+	return d.fail("unknown type handle")
+}
+
+func (d *decoder) method(depth int) *Signature {
+	conv, _, count := d.MethodHeader()
+	sig := newSignature(count)
+	sig.CallConv, sig.HasThis, sig.ExplicitThis, sig.Fixed = conv.Kind(), conv.HasThis(), conv.ExplicitThis(), count
+	sig.Return = d.modified(sig, -1, depth)
+	for i := 0; i < count && d.Err() == nil; i++ {
+		if d.Peek() == metadata.ElemSentinel {
+			d.Byte()
+			sig.Fixed = i
+		}
+		param := d.modified(sig, i, depth)
+		if param.Kind == Void {
+			d.Fail("a parameter of type void")
+		}
+		sig.Params = append(sig.Params, param)
+	}
+	return sig
+}
+
+// newSignature allocates a short parameter list with its signature.
+func newSignature(params int) *Signature {
+	if params == 0 {
+		return new(Signature)
+	}
+	both := &struct {
+		Signature
+		params [4]*Type
+	}{}
+	both.Params = both.params[:0:min(params, len(both.params))]
+	return &both.Signature
+}
+
+func (d *decoder) modified(sig *Signature, param, depth int) *Type {
+	d.modifiers(sig, param)
+	if d.Peek() != metadata.ElemByRef {
+		return d.typeAt(depth)
+	}
+	d.Byte()
+	d.modifiers(sig, param)
+	return d.referent(depth).ByRefTo()
+}
+
+func (d *decoder) modifiers(sig *Signature, param int) {
+	for d.Peek() == metadata.ElemCModReqd || d.Peek() == metadata.ElemCModOpt {
+		required := d.Element() == metadata.ElemCModReqd
+		sig.Modifiers = append(sig.Modifiers, Modifier{param, required, d.scope.Module, d.TypeToken()})
+	}
+}
+
+// fieldElement returns how a field's type starts, looking through modifiers and generic instantiation.
+func fieldElement(signature []byte) metadata.ElementType {
+	r := metadata.NewSigReader(signature)
+	r.Byte()
+	r.SkipModifiers()
+	if e := r.Element(); e != metadata.ElemGenericInst {
+		return e
+	}
+	return r.Element()
+}
+
+func paramCount(signature []byte) int {
+	r := metadata.NewSigReader(signature)
+	_, _, count := r.MethodHeader()
+	return count
+}
