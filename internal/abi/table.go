@@ -1,6 +1,9 @@
 package abi
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // MethodTable describes a type at run time. The first 64 bytes are CoreCLR's,
 // which its class library reads. The virtual slots follow the struct.
@@ -62,3 +65,15 @@ type CacheEntry struct{ Table, Value uintptr }
 
 // CacheEntrySize is the size of a CacheEntry, and of the CacheHeader.
 const CacheEntrySize = 16
+
+// Find returns the answer for a table, if the cache has it.
+func (c *TypeCache) Find(table *MethodTable) (answer uintptr, ok bool) {
+	buckets := atomic.LoadUintptr(&c.Buckets)
+	mask := uintptr(At[CacheHeader](buckets).Mask)
+	for offset := uintptr(table.Hash) & mask; ; offset = (offset + CacheEntrySize) & mask {
+		entry := At[CacheEntry](buckets + CacheEntrySize + offset)
+		if key := atomic.LoadUintptr(&entry.Table); key == 0 || key == AddressOf(table) {
+			return entry.Value, key != 0
+		}
+	}
+}

@@ -111,16 +111,26 @@ func mulHigh(x, y int64) int64 {
 	return int64(high) - x>>63&y - y>>63&x
 }
 
-// EvaluateUnary applies v's operation, from OpNeg to OpBitcast, to x.
-func EvaluateUnary(v *Value, x uint64) uint64 {
-	from := v.Args[0].Type
-	return extend(evaluateUnary(v, from, extend(x, uint8(from.Size()), false)), uint8(v.Type.Size()), false)
+// Unary is an operation from OpNeg to OpBitcast, apart from its operand.
+type Unary struct {
+	Op       Op
+	From, To Type
+	Detail   uint8 // the Width of an extension, or the Rounding
 }
 
-func evaluateUnary(v *Value, from Type, x uint64) uint64 {
+// Unary describes v's operation.
+func (v *Value) Unary() Unary { return Unary{v.Op, v.Args[0].Type, v.Type, v.Width | uint8(v.Aux)} }
+
+// Evaluate applies the operation.
+func (u Unary) Evaluate(x uint64) uint64 {
+	return extend(u.evaluate(extend(x, uint8(u.From.Size()), false)), uint8(u.To.Size()), false)
+}
+
+func (u Unary) evaluate(x uint64) uint64 {
+	from := u.From
 	size := from.Size() * 8
 	sign := uint64(1) << (size - 1)
-	switch v.Op {
+	switch u.Op {
 	case OpNeg:
 		if from.IsFloat() {
 			return x ^ sign
@@ -141,17 +151,17 @@ func evaluateUnary(v *Value, from Type, x uint64) uint64 {
 	case OpAbs:
 		return x &^ sign
 	case OpRound:
-		return fromFloat(from, Rounding(v.Aux).apply(toFloat(from, x)))
+		return fromFloat(from, Rounding(u.Detail).apply(toFloat(from, x)))
 	case OpSignExtend, OpZeroExtend:
-		return extend(x, v.Width, v.Op == OpSignExtend)
+		return extend(x, u.Detail, u.Op == OpSignExtend)
 	case OpIntToFloat:
-		return convertToFloat(v.Type, int64(extend(x, uint8(from.Size()), true)))
+		return convertToFloat(u.To, int64(extend(x, uint8(from.Size()), true)))
 	case OpUIntToFloat:
-		return convertToFloat(v.Type, x)
+		return convertToFloat(u.To, x)
 	case OpFloatToInt, OpFloatToUInt:
-		return saturate(toFloat(from, x), v.Type.Size()*8, v.Op == OpFloatToInt)
+		return saturate(toFloat(from, x), u.To.Size()*8, u.Op == OpFloatToInt)
 	case OpFloatResize:
-		return fromFloat(v.Type, toFloat(from, x))
+		return fromFloat(u.To, toFloat(from, x))
 	}
 	return x
 }

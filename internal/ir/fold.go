@@ -197,7 +197,7 @@ func (f *Func) foldFloat(v *Value) *Value {
 func (f *Func) foldUnary(v *Value) *Value {
 	x := v.Args[0]
 	if x.IsConst() {
-		return f.Const(v.Type, int64(EvaluateUnary(v, x.unsigned())))
+		return f.Const(v.Type, int64(v.Unary().Evaluate(x.unsigned())))
 	}
 	if x.Op == v.Op && (v.Op == OpNeg || v.Op == OpNot) {
 		return f.as(v, x.Args[0])
@@ -208,7 +208,7 @@ func (f *Func) foldUnary(v *Value) *Value {
 func (f *Func) foldConversion(v *Value) *Value {
 	x := v.Args[0]
 	if x.IsConst() && v.Type < V128 {
-		return f.Const(v.Type, int64(EvaluateUnary(v, x.unsigned())))
+		return f.Const(v.Type, int64(v.Unary().Evaluate(x.unsigned())))
 	}
 	extension := x.Op == OpSignExtend || x.Op == OpZeroExtend
 	switch v.Op {
