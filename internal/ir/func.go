@@ -23,6 +23,8 @@ type Func struct {
 
 	// Optimize says that the function is worth a back end's time.
 	Optimize bool
+	// Vectors says that the back end has OpVector, on V128 and V256.
+	Vectors bool
 
 	numValues, numBlocks int32
 	constants            map[constantKey]*Value

@@ -68,6 +68,7 @@ const (
 	OpBitcast     // to another type of the same size
 
 	OpFusedMulAdd // x, y, z: x*y + z, rounded once
+	OpVector      // Aux: a Vector, which says what the operands are
 	OpCompare     // x, y; Cond. 1 or 0
 	OpSelect      // x, y, then, else; Cond
 

@@ -13,7 +13,7 @@ const (
 		"addchecked uaddchecked subchecked usubchecked mulchecked umulchecked " +
 		"neg not leadingzeros trailingzeros popcount byteswap sqrt abs round " +
 		"signextend zeroextend truncate inttofloat uinttofloat floattoint floattouint floatresize bitcast " +
-		"fusedmuladd compare select addr load store copymem zeromem movebytes fillbytes alloca " +
+		"fusedmuladd vector compare select addr load store copymem zeromem movebytes fillbytes alloca " +
 		"compareexchange exchange atomicadd fence keepalive nullcheck boundscheck check " +
 		"new newarray astype cast checkarraystore lookup inittype tick " +
 		"call callindirect callvirtual callhost callc jump if switch return endfilter unreachable"
@@ -98,7 +98,11 @@ func (v *Value) Definition() string {
 			words = append(words, name+"="+strconv.FormatInt(n, 10))
 		}
 	}
-	number("aux", v.Aux)
+	if v.Op == OpVector {
+		words = append(words, "op="+v.Vector().String())
+	} else {
+		number("aux", v.Aux)
+	}
 	number("width", int64(v.Width))
 	number("scale", int64(v.Scale))
 	if v.Extra != nil && v.Extra.Layout != nil {

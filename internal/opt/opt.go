@@ -28,6 +28,8 @@ var passes = [...]pass{
 	{"selects", (*optimizer).convertBranches, false},
 	// Division is expanded late, as ranges understand it only whole.
 	{"divide", (*optimizer).expandDivisions, false},
+	// Vectors need a body of one block, with no checks, branches or divisions left.
+	{"vectorize", (*optimizer).vectorizeLoops, false},
 	// Rotation is last: the other loop passes expect the test at the top.
 	{"rotate", (*optimizer).rotateLoops, false},
 	{"layout", (*optimizer).layOut, true},
