@@ -1,0 +1,395 @@
+package translate
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/cil/cil/internal/flow"
+	"github.com/cil/cil/internal/il"
+	"github.com/cil/cil/internal/ir"
+	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/opcode"
+)
+
+// call is a call whose arguments are on the stack.
+type call struct {
+	method     *types.Method
+	info       *methodInfo
+	convention *Convention
+	virtual    bool // callvirt: the receiver is checked, and may choose the method
+	tail       bool
+}
+
+func (t *Translator) callInstruction(in *flow.Instr) {
+	if p := t.frame.body.Primitive(in.Token()); p != nil {
+		t.primitive(p)
+		return
+	}
+	m, virtual := t.methodOperand(), in.Op == opcode.Callvirt
+	switch {
+	case m.IsStatic() && virtual:
+		t.invalid("callvirt needs an instance method, and %s is static (III.4.2)", m)
+	case m.IsStatic():
+		m = t.constrainedStatic(m)
+	case in.Prefixes&flow.Constrained != 0:
+		m, virtual = t.constrainReceiver(m, t.typeOperand(in.Constraint))
+	}
+	if t.reachable() {
+		t.invoke(t.prepare(m, virtual, in.Prefixes&flow.Tail != 0))
+	}
+}
+
+// callMethod calls m directly.
+func (t *Translator) callMethod(m *types.Method) { t.invoke(t.prepare(m, false, false)) }
+
+func (t *Translator) prepare(m *types.Method, virtual, tail bool) call {
+	c := call{method: m, info: t.shared.info(m), virtual: virtual, tail: tail}
+	if c.convention = c.info.convention.Load(); c.convention == nil {
+		c.convention = must(t.shared.Convention(m))
+	}
+	if c.convention.source.CallConv == types.VarArg {
+		t.invalid("the vararg calling convention is not supported")
+	}
+	args := t.args(&c)
+	if virtual && m.Owner.IsValueType() && args[0].shape == refShape {
+		args[0] = t.unboxedReceiver(args[0])
+	}
+	t.coerceArguments(c.convention)
+	return c
+}
+
+func (t *Translator) args(c *call) []item { return t.top(len(c.convention.Args)) }
+
+func (t *Translator) coerceArguments(convention *Convention) {
+	args := t.top(len(convention.Args))
+	for i, shape := range convention.Args {
+		if args[i].shape != shape {
+			args[i] = t.convertImplicitly(args[i], shape)
+		}
+	}
+}
+
+func (t *Translator) unboxedReceiver(box item) item {
+	return t.addressOf(t.placeAt(box).At(payload(box).Offset))
+}
+
+// resolve returns the implementation of m on a class. If there is none, it throws and returns nil.
+func (t *Translator) resolve(class *types.Type, m *types.Method) *types.Method {
+	target, err := types.ResolveVirtual(class, m)
+	var failed *types.Error
+	if errors.As(err, &failed) && (failed.Kind == types.Ambiguous || failed.Kind == types.EntryPointNotFound) {
+		t.raiseLoadError(failed)
+		t.neverReturns()
+		return nil
+	}
+	return must(target, err)
+}
+
+// constrainedStatic applies a constrained. prefix to a static virtual method.
+func (t *Translator) constrainedStatic(m *types.Method) *types.Method {
+	if in := t.frame.instr; in.Prefixes&flow.Constrained != 0 && m.IsStatic() {
+		return t.resolve(t.typeOperand(in.Constraint), m)
+	}
+	return m
+}
+
+// constrainReceiver is III.2.1. The receiver is the address of a value of the class.
+func (t *Translator) constrainReceiver(m *types.Method, class *types.Type) (target *types.Method, virtual bool) {
+	index := len(t.stack) - len(t.top(len(must(m.Signature()).Params)+1))
+	place := t.placeAt(t.stack[index])
+	if !class.IsValueType() {
+		t.stack[index] = t.load(place, refShape, class)
+		return m, true
+	}
+	if class.IsEnum() && m.Name == "GetHashCode" && m.Owner.Is(types.Object) {
+		class = class.Underlying()
+	}
+	if target, err := types.ResolveVirtual(class, m); err == nil && target.Owner == class {
+		return target, false
+	}
+	if class.IsByRefLike() {
+		t.raise("System.InvalidProgramException", fmt.Sprintf("The ref struct '%s' does not implement '%s', and cannot be boxed.", class, m.Name), "")
+		t.neverReturns()
+		return nil, false
+	}
+	box := t.box(t.load(place, t.shape(class), class), class)
+	t.stack[index] = box
+	return m, true
+}
+
+func (t *Translator) invoke(c call) {
+	if t.expand(&c) {
+		return
+	}
+	if c.virtual && c.method.IsVirtual() && !c.method.Owner.IsValueType() {
+		target := t.devirtualize(t.args(&c)[0], c.method)
+		switch {
+		case target == nil:
+			t.callVirtual(&c)
+			return
+		case target != c.method:
+			if c = t.prepare(target, true, c.tail); t.expand(&c) {
+				return
+			}
+		}
+	}
+	t.callDirect(&c)
+}
+
+// expand translates a call of an intrinsic, unless that declines.
+func (t *Translator) expand(c *call) bool { return c.info.intrinsic != nil && c.info.intrinsic(t, c) }
+
+// devirtualize returns what a virtual call must run, or nil if that depends on the receiver.
+func (t *Translator) devirtualize(receiver item, m *types.Method) *types.Method {
+	if m.Owner.Kind != types.Interface && (m.IsFinal() || m.Owner.IsSealed() && !m.IsAbstract()) {
+		return m
+	}
+	class, isExact := receiver.exactClass(), true
+	if class == nil {
+		// A subclass may implement an interface anew, even with a final method.
+		if class, isExact = receiver.class, false; class == nil || class == m.Owner || !t.options.Optimize ||
+			class.Kind != types.Class || m.Owner.Kind == types.Interface {
+			return nil
+		}
+	}
+	if m.Owner.Kind != types.Interface && !class.DerivesFrom(m.Owner) {
+		return nil
+	}
+	target, err := types.ResolveVirtual(class, m)
+	if err != nil || target.IsAbstract() || !isExact && !target.IsFinal() {
+		return nil
+	}
+	return target
+}
+
+func (t *Translator) callDirect(c *call) {
+	if c.method.IsAbstract() {
+		check(&types.Error{Kind: types.BadImage, Message: fmt.Sprintf("Bad IL format: the abstract method %s is called directly.", c.method)})
+	}
+	if c.virtual {
+		receiver := &t.args(c)[0]
+		t.checked(t.placeAt(*receiver))
+		receiver.facts |= nonNull
+	}
+	switch {
+	case t.shared.env.IsNative(c.method):
+		t.callNative(c)
+	case t.inline(c):
+	case t.isThrowHelper(c):
+		t.emitCall(c, ir.OpCall, t.symbol(ir.Symbol{Kind: ir.SymCall, Method: c.method}), nil)
+		t.neverReturns()
+	default:
+		t.emitCall(c, ir.OpCall, t.symbol(ir.Symbol{Kind: ir.SymCall, Method: c.method}), nil)
+	}
+}
+
+func (t *Translator) callVirtual(c *call) {
+	slot := dispatchSlot(c.method)
+	t.emitCall(c, ir.OpCallVirtual, t.symbol(ir.Symbol{Kind: ir.SymDispatch, Method: c.method}), nil).Aux = int64(slot)
+}
+
+// dispatchSlot returns the virtual slot of m, or -1 if a cache must be asked.
+func dispatchSlot(m *types.Method) int {
+	if m.Owner.Kind == types.Interface || m.IsGeneric() {
+		return -1
+	}
+	return must(m.Slot())
+}
+
+func (t *Translator) callNative(c *call) {
+	t.callHost(c, ir.Symbol{Kind: ir.SymHost, Method: c.method})
+}
+
+func (t *Translator) callHost(c *call, sym ir.Symbol) {
+	c.tail = false
+	t.emitCall(c, ir.OpCallHost, t.symbol(sym), nil)
+	if result := c.convention.Result; result.Type == ir.I32 {
+		t.push(t.coerce(scalar(t.pop().value), result))
+	}
+}
+
+// emitCall replaces the arguments by the result. A function pointer goes after the arguments.
+func (t *Translator) emitCall(c *call, op ir.Op, sym *ir.Symbol, function *ir.Value) *ir.Value {
+	convention := c.convention
+	tail := c.tail && t.prepareTailCall(convention)
+	var result ir.Place
+	switch {
+	case convention.Result.ByAddress && tail:
+		result.Base = t.frame.result.value.value
+	case convention.Result.ByAddress:
+		result = t.temporary(convention.Result)
+	}
+	words := t.words[:0]
+	for _, it := range t.args(c) {
+		words = appendWords(words, it)
+	}
+	if result.Base != nil {
+		words = append(words, result.Base)
+	}
+	if function != nil {
+		words = append(words, function)
+	}
+	t.words = words
+	t.drop(len(convention.Args))
+	v := t.b.Emit(op, ir.Void, words...)
+	v.Sym, v.Extra = sym, &convention.extra
+	switch results := t.results(v, tail); {
+	case tail:
+		v.Flags |= ir.Tail
+		t.b.Emit(ir.OpUnreachable, ir.Void)
+		t.b.Block = nil
+	case result.Base != nil:
+		t.push(t.takeTemporary(result, convention.Result, convention.source.Return))
+	case len(results) > 0:
+		it, _ := t.assemble(convention.Result, convention.source.Return, results)
+		t.push(it)
+	}
+	return v
+}
+
+// results returns the words that the call just emitted gives.
+func (t *Translator) results(call *ir.Value, unused bool) []*ir.Value {
+	results := t.words[:0]
+	switch kinds := call.Extra.Results; {
+	case len(kinds) == 1:
+		call.Type, results = kinds[0], append(results, call)
+	case !unused:
+		for i, kind := range kinds {
+			v := t.b.Emit(ir.OpResult, kind, call)
+			v.Aux, results = int64(i), append(results, v)
+		}
+	}
+	return results
+}
+
+// prepareTailCall reports whether a call can replace the frame (III.2.4). Large
+// structs must move out of it, into the copies that this function was given.
+func (t *Translator) prepareTailCall(callee *Convention) bool {
+	f := t.frame
+	args := t.top(len(callee.Args))
+	if f.gathersReturns || t.b.Block.Region != nil || len(t.stack) != f.base+len(args) ||
+		callee.Result != f.convention.Result || f.instr.Op != opcode.Jmp && !t.returnsNext() {
+		return false
+	}
+	if callee.Result.ByAddress && !f.result.bound {
+		return false
+	}
+	homes, next := make([]*ir.Value, len(args)), 0
+	for i, arg := range args {
+		for ; arg.shape.ByAddress && homes[i] == nil; next++ {
+			if next == len(f.convention.Args) {
+				return false
+			}
+			if v := &f.variables[next]; v.shape.ByAddress && v.address.Op == ir.OpParam && v.shape.Size() >= arg.shape.Size() {
+				homes[i] = v.address
+			}
+		}
+	}
+	for i, home := range homes {
+		if home != nil {
+			t.unbarriered(func() { t.store(ir.Place{Base: home}, args[i].shape, args[i]) })
+			args[i].value = home
+		}
+	}
+	return true
+}
+
+func (t *Translator) returnsNext() bool {
+	f := t.frame
+	return int(f.next) < len(f.graph.Instrs) && f.graph.Instrs[f.next].Op == opcode.Ret
+}
+
+// jmp is III.3.37: a tail call with the current arguments.
+func (t *Translator) jmp(m *types.Method) {
+	f := t.frame
+	if len(t.stack) > f.base {
+		t.invalid("the stack must be empty at jmp (III.3.37)")
+	}
+	if len(must(t.shared.Convention(m)).Args) != len(f.convention.Args) {
+		t.invalid("jmp needs a method with this one's signature, and %s has another (III.3.37)", m)
+	}
+	f.limit = f.next // nothing after jmp takes the arguments
+	for i := range f.convention.Args {
+		t.loadVariable(&f.variables[i])
+	}
+	if t.invoke(t.prepare(m, false, true)); t.reachable() {
+		t.ret()
+	}
+}
+
+func (t *Translator) calli(sig *types.Signature, brief bool) {
+	function := t.popAs(int64Shape).value
+	switch sig.CallConv {
+	case types.Default:
+	case types.VarArg:
+		t.invalid("the vararg calling convention is not supported")
+	default:
+		t.callC(sig, function, brief || sig.HasModifier(-1, compilerServices, "CallConvSuppressGCTransition"))
+		return
+	}
+	tail := t.frame.instr.Prefixes&flow.Tail != 0
+	convention := must(t.shared.SignatureConvention(sig))
+	if function.Op == ir.OpSymbol && function.Sym.Kind == ir.SymFunction {
+		if m := function.Sym.Method; sameShapes(must(t.shared.Convention(m)), convention) {
+			t.invoke(t.prepare(m, false, tail))
+			return
+		}
+	}
+	t.coerceArguments(convention)
+	t.emitCall(&call{convention: convention, tail: tail}, ir.OpCallIndirect, nil, function)
+}
+
+func sameShapes(a, b *Convention) bool {
+	if a.Result != b.Result || len(a.Args) != len(b.Args) {
+		return false
+	}
+	for i, shape := range a.Args {
+		if shape != b.Args[i] {
+			return false
+		}
+	}
+	return true
+}
+
+var helperResults = [...]ir.Extra{ir.I64: {Results: []ir.Type{ir.I64}}, ir.Ref: {Results: []ir.Type{ir.Ref}}}
+
+func (t *Translator) helper(helper Helper, result ir.Type, args ...*ir.Value) *ir.Value {
+	v := t.b.Emit(ir.OpCallHost, result, args...)
+	v.Sym, v.Extra = t.symbol(ir.Symbol{Kind: ir.SymHost, Number: int32(helper)}), &helperResults[result]
+	return v
+}
+
+// importOf returns the C function of a P/Invoke, or the one that calls a method from C.
+func (t *Translator) importOf(m *types.Method) *ir.Value {
+	slow, done := t.newJoin(), t.newJoin()
+	function := t.loadWord(ir.Place{Base: t.address(ir.Symbol{Kind: ir.SymImport, Method: m}), Alias: ir.StaticMemory})
+	return t.orElse(function, &slow, &done, func() *ir.Value {
+		return t.helper(HelperResolveImport, ir.I64, t.address(ir.Symbol{Kind: ir.SymMethodHandle, Method: m}))
+	})
+}
+
+func (t *Translator) primitive(p *il.Primitive) {
+	switch p.Kind {
+	case il.Import:
+		t.pushValue(t.importOf(p.Method))
+	case il.Host:
+		c := call{convention: must(t.shared.SignatureConvention(p.Signature))}
+		t.coerceArguments(c.convention)
+		t.callHost(&c, ir.Symbol{Kind: ir.SymHost, Number: int32(p.Number)})
+	case il.Native:
+		c := t.prepare(p.Method, false, false)
+		t.callNative(&c)
+	case il.Thread:
+		t.pushValue(t.threadPlace(0).Base)
+	case il.TypeHandle:
+		t.pushValue(t.table(p.Type))
+	case il.MethodHandle:
+		t.pushValue(t.address(ir.Symbol{Kind: ir.SymMethodHandle, Method: p.Method}))
+	case il.Allocate:
+		t.push(t.allocate(p.Type))
+	case il.InitType:
+		t.initialize(p.Type)
+	case il.BriefCalli:
+		t.calli(p.Signature, true)
+	}
+}

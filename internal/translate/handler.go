@@ -1,0 +1,322 @@
+package translate
+
+import (
+	"github.com/cil/cil/internal/flow"
+	"github.com/cil/cil/internal/il"
+	"github.com/cil/cil/internal/ir"
+	"github.com/cil/cil/internal/types"
+)
+
+// regionState is a CIL region in the current translation of its scope.
+type regionState struct {
+	scope *scope // that a try block was last entered in
+	// clause is the first ir.Region of a try block, or the one that a handler belongs to.
+	clause    *ir.Region
+	exception *ir.Value // of a catch handler: the slot that rethrow reads
+	shared    *sharedFinally
+}
+
+// sharedFinally is one copy of a finally that serves many exits, and ends in a switch.
+type sharedFinally struct {
+	selector    ir.Place
+	entry, exit *ir.Block // exit is nil if the finally never ends
+}
+
+// A finally is copied for each exit while the copies stay this small, in instructions.
+const (
+	tinyFinally        = 8
+	maxClonedQuick     = 200
+	maxClonedOptimized = 600
+)
+
+// regionOf returns the first clause that covers a CIL region, and on first entry
+// to a try block makes its clauses.
+func (t *Translator) regionOf(index int32) *ir.Region {
+	f := t.frame
+	if index == 0 {
+		return f.outer
+	}
+	region, state := &f.graph.Regions[index], &f.regions[index]
+	switch {
+	case region.Kind == flow.Filter:
+		return nil // nothing in the frame catches what a filter throws
+	case region.Kind != flow.Try:
+		return t.regionOf(region.Parent)
+	case state.scope == f.scope || !f.graph.Encloses(f.scope.region, index):
+		return state.clause
+	}
+	next := t.regionOf(region.Parent)
+	for i := int32(len(f.graph.Clauses)) - 1; i >= region.Clause; i-- {
+		if f.graph.Clauses[i].Try == index {
+			next = t.openClause(i, next)
+		}
+	}
+	*state = regionState{scope: f.scope, clause: next}
+	return next
+}
+
+func (t *Translator) openClause(index int32, next *ir.Region) *ir.Region {
+	f := t.frame
+	clause := &f.graph.Clauses[index]
+	handler := &f.graph.Regions[clause.Handler]
+	var region *ir.Region
+	switch handler.Kind {
+	case flow.Catch:
+		class, err := f.body.Tokens.Type(clause.Class, f.body.Context)
+		if err != nil && t.options.DeferLoadErrors {
+			return next // nothing can be an instance of a class that is missing
+		}
+		check(err)
+		region = t.b.NewRegion(ir.Catch, next)
+		region.Class = class
+		f.blocks[handler.Entry].handling = index + 1
+	case flow.FilterHandler:
+		region = t.b.NewRegion(ir.Filter, next)
+		f.blocks[handler.Entry].handling = index + 1
+		f.blocks[f.graph.Regions[clause.Filter].Entry].handling = index + 1
+	default:
+		region = t.b.NewRegion(ir.Fault, next)
+		f.scope.faults = append(f.scope.faults, index)
+	}
+	f.regions[clause.Handler] = regionState{clause: region}
+	return region
+}
+
+// startRoot begins a block that the runtime enters with an exception.
+func (t *Translator) startRoot(region *ir.Region) *ir.Value {
+	t.b.Block, t.node, t.stack = t.newBlock(region, 0), t.newNode(0), t.stack[:t.frame.base]
+	return t.b.Emit(ir.OpException, ir.Ref)
+}
+
+// startHandler adds the runtime's edge to the first block of a catch handler or a filter.
+func (t *Translator) startHandler(index, block int32) {
+	f := t.frame
+	clause := &f.graph.Clauses[index]
+	state, own := &f.regions[clause.Handler], clause.Handler
+	entry := &state.clause.Handler
+	if block != f.graph.Regions[own].Entry {
+		own, entry = clause.Filter, &state.clause.Filter
+	}
+	t.mark(f.graph.Blocks[block].Start)
+	exception := t.startRoot(t.regionOf(own))
+	*entry = t.b.Block
+	if own == clause.Handler && f.has(hasRethrow) {
+		state.exception = t.remember(exception).Base
+	}
+	t.push(object(exception, state.clause.Class, nonNull))
+	t.arrive(block, open)
+}
+
+// remember stores a value in a slot, where it outlives handlers.
+func (t *Translator) remember(v *ir.Value) ir.Place {
+	shape := scalarShapes[v.Type]
+	place := t.temporary(shape)
+	t.b.Store(place, v, shape.Width)
+	return place
+}
+
+// fault translates the exceptional path through a finally or fault block.
+func (t *Translator) fault(index int32) {
+	f := t.frame
+	handler := f.graph.Clauses[index].Handler
+	t.mark(f.graph.Regions[handler].Start)
+	t.faultHandler(f.regions[handler].clause, t.regionOf(handler), func() { t.runFinally(handler) })
+}
+
+func (t *Translator) faultHandler(clause, around *ir.Region, body func()) {
+	exception := t.remember(t.startRoot(around))
+	clause.Handler = t.b.Block
+	if body(); t.reachable() {
+		t.moveTo(clause.Next)
+		t.throw(HelperResume, t.load(exception, refShape, nil).value)
+	}
+}
+
+// moveTo goes on in a block of another region.
+func (t *Translator) moveTo(region *ir.Region) {
+	next, weight := t.newJoin(), t.b.Block.Weight
+	t.jump(&next)
+	t.enter(&next, region, weight)
+}
+
+// runFinally goes through a finally or fault block, and on if that ends.
+func (t *Translator) runFinally(handler int32) {
+	f := t.frame
+	region, state := &f.graph.Regions[handler], &f.regions[handler]
+	size := int(f.graph.Blocks[f.graph.BlockAt(region.End-1)].Limit - f.graph.Blocks[region.Entry].First)
+	affordable := size <= tinyFinally && t.cloned <= maxClonedQuick || t.options.Optimize && t.cloned+size <= maxClonedOptimized
+	// A shared copy joins the exceptional path to the normal one, which a caller's values could not survive.
+	if state.shared == nil && (affordable || region.Kind == flow.Fault || f.caller != nil) {
+		t.cloned += size
+		t.copyFinally(handler)
+		return
+	}
+	from := t.b.Block
+	if state.shared == nil {
+		t.shareFinally(handler)
+	}
+	shared := state.shared
+	t.b.Block = from
+	if shared.exit != nil {
+		t.b.Store(shared.selector, t.int32(len(shared.exit.Succs)), 4)
+	}
+	t.b.Jump(shared.entry)
+	if t.b.Block = nil; shared.exit != nil {
+		t.b.Block, t.node = t.newBlock(shared.exit.Region, from.Weight), t.newNode(0)
+		shared.exit.AddEdge(t.b.Block)
+	}
+}
+
+func (t *Translator) copyFinally(handler int32) {
+	f := t.frame
+	block, instr, weight := f.block, f.instr, t.b.Block.Weight
+	s := &scope{region: handler}
+	t.translateScope(s)
+	f.block, f.instr = block, instr
+	t.enter(&s.ends, t.regionOf(handler), weight)
+}
+
+func (t *Translator) shareFinally(handler int32) {
+	f := t.frame
+	shared := &sharedFinally{selector: t.temporary(int32Shape), entry: t.newBlock(t.regionOf(handler), f.scope.weight)}
+	t.b.Block, t.node = shared.entry, t.newNode(0)
+	if t.copyFinally(handler); t.reachable() {
+		t.b.Emit(ir.OpSwitch, ir.Void, t.load(shared.selector, int32Shape, nil).value)
+		shared.exit = t.b.Block
+	}
+	f.regions[handler].shared = shared
+}
+
+// leave is III.3.46: it runs the finally of each try block that it leaves.
+func (t *Translator) leave(target int32) {
+	f := t.frame
+	g := &f.graph
+	t.stack = t.stack[:f.base]
+	region, to := g.Blocks[f.block].Region, g.Blocks[target].Region
+	for ; !g.Encloses(region, to); region = g.Regions[region].Parent {
+		switch g.Regions[region].Kind {
+		case flow.Finally, flow.Fault, flow.Filter:
+			t.invalid("leave cannot exit a finally, fault or filter block (I.12.4.2.8)")
+		case flow.Try:
+			for _, clause := range g.Clauses[g.Regions[region].Clause:] {
+				if clause.Try == region && g.Regions[clause.Handler].Kind == flow.Finally && t.reachable() {
+					t.runFinally(clause.Handler)
+				}
+			}
+		default:
+			// A catch handler may go back to any part of its own try block.
+			if own := g.Clauses[g.Regions[region].Clause].Try; g.Encloses(own, to) {
+				t.finishLeave(own, target)
+				return
+			}
+		}
+	}
+	t.finishLeave(region, target)
+}
+
+func (t *Translator) finishLeave(from, target int32) {
+	t.checkEntry(from, target)
+	if t.reachable() {
+		t.arrive(target, open)
+	}
+}
+
+// checkEntry refuses a transfer from a region to a block, unless all it enters are try blocks, at their starts.
+func (t *Translator) checkEntry(from, target int32) {
+	g := &t.frame.graph
+	for region := g.Blocks[target].Region; region != from; region = g.Regions[region].Parent {
+		switch r := &g.Regions[region]; {
+		case !g.Encloses(from, region):
+			t.invalid("control goes out of a try block or handler to IL_%04x without leave (I.12.4.2.8)", g.Blocks[target].Start)
+		case r.Kind != flow.Try || r.Entry != target:
+			t.invalid("control goes to IL_%04x, inside a handler or the middle of a try block (I.12.4.2.8)", g.Blocks[target].Start)
+		case len(t.stack) > t.frame.base:
+			t.invalid("the stack must be empty on entering a try block (I.12.4.2.8)")
+		}
+	}
+}
+
+func (t *Translator) endFinally() {
+	f := t.frame
+	if f.scope.region == 0 || f.graph.Blocks[f.block].Region != f.scope.region {
+		t.invalid("endfinally is not directly inside a finally or fault block (III.3.35)")
+	}
+	t.stack = t.stack[:f.base]
+	t.jump(&f.scope.ends)
+}
+
+func (t *Translator) endFilter() {
+	f := t.frame
+	if f.graph.Regions[f.graph.Blocks[f.block].Region].Kind != flow.Filter {
+		t.invalid("endfilter is not directly inside a filter (III.3.34)")
+	}
+	t.b.Emit(ir.OpEndFilter, ir.Void, t.popAs(int32Shape).value)
+	t.b.Block = nil
+}
+
+func (t *Translator) rethrow() {
+	f := t.frame
+	handler := f.enclosing(f.graph.Blocks[f.block].Region, flow.Catch, flow.FilterHandler)
+	if handler == 0 {
+		t.invalid("rethrow is not inside a catch handler (III.4.24)")
+	}
+	t.throw(HelperRethrow, t.load(ir.Place{Base: f.regions[handler].exception}, refShape, nil).value)
+}
+
+func (t *Translator) throw(helper Helper, exception *ir.Value) {
+	t.helper(helper, ir.Void, exception)
+	t.neverReturns()
+}
+
+// neverReturns says so of the call that was just made.
+func (t *Translator) neverReturns() {
+	values := t.b.Block.Values
+	values[len(values)-1].Flags |= ir.NoReturn
+	t.b.Emit(ir.OpUnreachable, ir.Void)
+	t.b.Block.Weight, t.b.Block = 0, nil
+}
+
+// raise throws a new exception. What follows is still translated, unless the caller says neverReturns.
+func (t *Translator) raise(class, message, name string) {
+	text := func(s string) *ir.Value {
+		if s == "" {
+			return t.null()
+		}
+		return t.literal(il.UTF16(s)).value
+	}
+	t.helper(HelperRaise, ir.Void, text(class), text(message), text(name))
+}
+
+func (t *Translator) raiseLoadError(err *types.Error) {
+	namespace, name := err.Kind.Exception()
+	t.raise(namespace+"."+name, err.Message, err.Name)
+}
+
+// synchronizedBody holds the lock of the receiver, or of the type, around the method.
+func (t *Translator) synchronizedBody() {
+	f := t.frame
+	monitor, err := t.shared.loader.CoreModule().FindType("System.Threading", "Monitor")
+	if err != nil { // a library without locks has no threads
+		t.body()
+		return
+	}
+	holder := t.typeObject(f.method.Owner).value
+	if !f.method.IsStatic() {
+		holder = t.retype(t.stack[0].value, ir.Ref)
+	}
+	lock := t.remember(holder)
+	call := func(name string) {
+		t.push(t.load(lock, refShape, nil))
+		t.callMethod(t.coreMethod(monitor, name, 1))
+	}
+	call("Enter")
+	f.outer, f.gathersReturns = t.b.NewRegion(ir.Fault, nil), true
+	t.moveTo(f.outer)
+	t.body()
+	f.next, f.limit = 0, 0
+	if t.enter(&f.returns, nil, 1) {
+		call("Exit")
+		t.leaveFunction()
+	}
+	t.faultHandler(f.outer, nil, func() { call("Exit") })
+}

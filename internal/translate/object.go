@@ -1,0 +1,250 @@
+package translate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/ir"
+	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/opcode"
+)
+
+// allocate makes a zeroed object, or a box.
+func (t *Translator) allocate(class *types.Type) item {
+	layout := must(class.InstanceLayout())
+	if !class.IsValueType() && class.Finalizer() != nil {
+		return object(t.helper(HelperNewFinalizable, ir.Ref, t.table(class)), class, exact|nonNull)
+	}
+	v := t.b.Emit(ir.OpNew, ir.Ref)
+	size := (abi.DataOffset - abi.HeaderOffset + layout.Size + abi.WordSize - 1) &^ (abi.WordSize - 1)
+	v.Sym, v.Aux = t.tableSymbol(class), int64(max(size, abi.MinObjectSize))
+	return object(v, class, exact|nonNull)
+}
+
+func (t *Translator) newObject(ctor *types.Method) {
+	class := ctor.Owner
+	if ctor.IsStatic() || !ctor.IsConstructor() {
+		t.invalid("newobj needs an instance constructor, and %s is not one (III.4.21)", ctor)
+	}
+	sig := must(ctor.Signature())
+	t.top(len(sig.Params))
+	below := len(t.stack) - len(sig.Params)
+	switch {
+	case class.IsArray():
+		t.newArray(class, len(sig.Params))
+	case class.Is(types.String):
+		factory := class.FindMethodBySig("Ctor", sig.Params...)
+		if factory == nil {
+			check(missingMethod(class, ctor.Name))
+		}
+		t.callMethod(factory)
+	case class.IsValueType():
+		shape := t.shape(class)
+		place := t.temporary(shape)
+		t.clear(place, shape)
+		t.stack = slices.Insert(t.stack, below, t.addressOf(place))
+		if t.callMethod(ctor); t.reachable() {
+			t.push(t.takeTemporary(place, shape, class))
+		}
+	case class.IsAbstract():
+		t.raise("System.InvalidOperationException", fmt.Sprintf("Instances of abstract classes cannot be created: '%s'.", class.ReflectionName()), "")
+		t.neverReturns()
+	default:
+		instance := t.allocate(class)
+		t.stack = slices.Insert(t.stack, below, instance, instance)
+		t.callMethod(ctor)
+	}
+}
+
+// takeTemporary loads a value from a slot that nothing else will use.
+func (t *Translator) takeTemporary(place ir.Place, shape *Shape, class *types.Type) item {
+	if shape.ByAddress {
+		return item{value: place.Base, shape: shape, class: class}
+	}
+	return t.load(place, shape, class)
+}
+
+// payload is the value inside a box that is not null.
+func payload(box item) ir.Place { return ir.Place{Base: box.value, Offset: abi.DataOffset} }
+
+// boxedClass returns the type of the object that a value is boxed as (III.4.1).
+func boxedClass(class *types.Type) *types.Type {
+	if class.IsNullable() {
+		return class.Args[0]
+	}
+	return class
+}
+
+// nullableValue returns where a Nullable at p has its value. It starts with the flag.
+func (t *Translator) nullableValue(p ir.Place, nullable *types.Type) ir.Place {
+	return p.At(int32(t.shape(nullable.Args[0]).align()))
+}
+
+func (t *Translator) hasValue(nullable item) *ir.Value {
+	if nullable.pieces != nil {
+		return t.coerce(scalar(nullable.pieces[0]), uint8Shape).value
+	}
+	return t.load(t.inMemory(nullable), uint8Shape, nil).value
+}
+
+func (t *Translator) boxInstruction(class *types.Type) {
+	if class.IsReference() {
+		return
+	}
+	if !class.IsValueType() {
+		t.invalid("%s cannot be boxed", class)
+	}
+	if it := t.popAs(t.shape(class)); !t.avoidBox(it, class) {
+		t.push(t.box(it, class))
+	}
+}
+
+// avoidBox translates a box together with the instructions after it, if they
+// only unbox or test it. Generic code does that all the time, even to ref structs.
+func (t *Translator) avoidBox(it item, class *types.Type) bool {
+	body, used := t.frame.body, int32(0)
+	operand := func() *types.Type { return must(body.Tokens.Type(t.peek(used).Token(), body.Context)) }
+	if t.peek(0).Op == opcode.Isinst {
+		if !boxedClass(class).CanCastTo(operand()) {
+			t.skip(1)
+			t.pushValue(t.null())
+			return true
+		}
+		used++
+	}
+	switch next := t.peek(used).Op; {
+	case next == opcode.UnboxAny:
+		target := operand()
+		if target != class && (class.IsNullable() || target.IsNullable() || !target.IsValueType() || !class.CanUnboxTo(target)) {
+			return false
+		}
+		t.skip(used + 1)
+		t.push(withClass(it, target))
+	case next == opcode.Brtrue || next == opcode.Brfalse || next == opcode.Pop,
+		next == opcode.Ldnull && (t.peek(used+1).Op == opcode.Ceq || t.peek(used+1).Op == opcode.CgtUn):
+		t.skip(used)
+		if class.IsNullable() {
+			t.pushBool(t.hasValue(it))
+		} else {
+			t.pushConstantBool(true)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *Translator) box(it item, class *types.Type) item {
+	if class.IsByRefLike() {
+		t.invalid("%s cannot be boxed, because it is a ref struct", class)
+	}
+	if !class.IsNullable() {
+		box := t.allocate(class)
+		t.store(payload(box), t.shape(class), it)
+		return box
+	}
+	empty, done := t.newJoin(), t.newJoin()
+	if t.fork(ir.EQ, t.hasValue(it), t.int32(0), &empty) {
+		inner := class.Args[0]
+		t.push(t.box(t.load(t.nullableValue(t.inMemory(it), class), t.shape(inner), inner), inner))
+		t.jump(&done)
+	}
+	if t.land(&empty) {
+		t.pushValue(t.null())
+		t.jump(&done)
+	}
+	t.land(&done)
+	return t.pop()
+}
+
+// unbox returns where the value of a box is. A Nullable is made afresh (III.4.32).
+func (t *Translator) unbox(box item, class *types.Type) ir.Place {
+	if !class.IsValueType() {
+		t.invalid("unbox needs a value type, and %s is not one (III.4.32)", class)
+	}
+	done := t.newJoin()
+	if !class.IsNullable() {
+		if t.fork(ir.EQ, t.tableOf(box), t.table(class), &done) {
+			t.b.Block.Weight = t.coldUnless(done.first == 0)
+			t.helper(HelperUnbox, ir.Void, box.value, t.table(class))
+			t.jump(&done)
+		}
+		t.land(&done)
+		return payload(box)
+	}
+	place, inner := t.temporary(t.shape(class)), class.Args[0]
+	t.clear(place, t.shape(class))
+	if t.fork(ir.EQ, box.value, t.null(), &done) {
+		box = t.cast(box, inner)
+		t.b.Store(place, t.int32(1), 1)
+		t.store(t.nullableValue(place, class), t.shape(inner), t.load(payload(box), t.shape(inner), inner))
+		t.jump(&done)
+	}
+	t.land(&done)
+	return place
+}
+
+// coldUnless returns the weight for the unlikely side of a fork: zero, unless it is the only side.
+func (t *Translator) coldUnless(only bool) float32 {
+	if only {
+		return t.b.Block.Weight
+	}
+	return 0
+}
+
+func (t *Translator) unboxAny(class *types.Type) {
+	if box := t.popObject(); class.IsValueType() {
+		t.pushLoad(t.unbox(box, class), t.shape(class), class)
+	} else {
+		t.push(t.cast(box, class))
+	}
+}
+
+// isInstance says whether an object, unless null, is an instance of a class, if its own class tells.
+func (t *Translator) isInstance(o item, class *types.Type) (is, known bool) {
+	switch from := o.class; {
+	case class.Is(types.Object) || from == class:
+		return true, true
+	case from == nil:
+		return false, false
+	case o.exactClass() != nil:
+		return from.CanCastTo(class), true
+	case from.Kind == types.Class && class.Kind == types.Class:
+		return true, from.DerivesFrom(class)
+	}
+	return true, t.options.Optimize && o.class.CanCastTo(class)
+}
+
+func (t *Translator) typeTest(op ir.Op, result ir.Type, o item, class *types.Type) *ir.Value {
+	v := t.b.NewValue(op, result, o.value)
+	switch {
+	case isFinal(class):
+		v.Sym, v.Aux = t.tableSymbol(class), ir.CastExact
+	case class.Kind == types.Class && !class.HasVariance() && class.Depth() < abi.SuperDepth:
+		v.Sym, v.Aux = t.tableSymbol(class), int64(class.Depth())
+	default:
+		v.Sym, v.Aux = t.symbol(ir.Symbol{Kind: ir.SymCastCache, Type: class}), ir.CastByCache
+	}
+	return t.b.Append(v)
+}
+
+func (t *Translator) cast(o item, class *types.Type) item {
+	class = boxedClass(class)
+	if is, known := t.isInstance(o, class); is && known {
+		return o
+	}
+	t.typeTest(ir.OpCast, ir.Void, o, class)
+	return object(o.value, class, o.facts&nonNull)
+}
+
+func (t *Translator) asType(o item, class *types.Type) item {
+	class = boxedClass(class)
+	switch is, known := t.isInstance(o, class); {
+	case !known:
+		return object(t.typeTest(ir.OpAsType, ir.Ref, o, class), class, 0)
+	case is:
+		return o
+	}
+	return scalar(t.null())
+}
