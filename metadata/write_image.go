@@ -30,8 +30,8 @@ type ImageOptions struct {
 	RuntimeVersion string   // "v4.0.30319" by default
 	TablesVersion  [2]uint8 // 2.0 by default
 
-	VTableFixups   []VTableFixup
-	Exports        []Export
+	VTableFixups   []FixupSlots
+	Exports        []ExportedSlot
 	ExportName     string // the file's name in its export directory
 	Win32Resources []Win32Resource
 	PDB            *PDBLink
@@ -46,8 +46,8 @@ const (
 	MachineARM64 = 0xAA64
 )
 
-// A VTableFixup is a run of method tokens that the loader turns into function pointers (ECMA-335 II.25.3.3.3).
-type VTableFixup struct {
+// FixupSlots are a run of method tokens that the loader turns into function pointers (ECMA-335 II.25.3.3.3).
+type FixupSlots struct {
 	At          Address
 	Count, Kind uint16
 }

@@ -8,8 +8,8 @@ import (
 
 // This file writes the parts of an image that only the Windows loader reads.
 
-// An Export lets native code call a method, through a slot of a [VTableFixup].
-type Export struct {
+// An ExportedSlot lets native code call a method, through one of the [FixupSlots].
+type ExportedSlot struct {
 	Name    string
 	Ordinal uint16
 	Slot    Address
@@ -114,7 +114,7 @@ func (w *imageWriter) exportDirectory() []byte {
 	for i, export := range w.Exports {
 		functions[export.Ordinal-first] = w.exportStubs + uint32(i)*stubSize + stubPadding
 	}
-	byName := slices.SortedStableFunc(slices.Values(w.Exports), func(a, b Export) int { return cmp.Compare(a.Name, b.Name) })
+	byName := slices.SortedStableFunc(slices.Values(w.Exports), func(a, b ExportedSlot) int { return cmp.Compare(a.Name, b.Name) })
 
 	const directorySize = 40
 	count := uint32(len(byName))

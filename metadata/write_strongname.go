@@ -2,10 +2,14 @@ package metadata
 
 import (
 	"crypto"
+	"crypto/md5" //nolint:gosec // the format allows it
 	"crypto/rsa"
 	"crypto/sha1" //nolint:gosec // the format prescribes it
+	"crypto/sha256"
+	"crypto/sha512"
 	"errors"
 	"fmt"
+	"hash"
 	"math/big"
 	"slices"
 )
@@ -75,15 +79,36 @@ func (w *imageWriter) signatureSize() int {
 func (w *imageWriter) sign() error {
 	signature := w.cli.StrongNameSignature
 	start := w.fileOffset(signature.RVA)
-	hash := sha1.New() //nolint:gosec // the format prescribes it
-	hash.Write(w.out[:w.headersEnd()])
-	hash.Write(w.out[w.headersSize():start])
-	hash.Write(w.out[start+signature.Size:])
-	signed, err := rsa.SignPKCS1v15(nil, w.Key.private, crypto.SHA1, hash.Sum(nil))
+	digest := sha1.New() //nolint:gosec // the format prescribes it
+	digest.Write(w.out[:w.headersEnd()])
+	digest.Write(w.out[w.headersSize():start])
+	digest.Write(w.out[start+signature.Size:])
+	signed, err := rsa.SignPKCS1v15(nil, w.Key.private, crypto.SHA1, digest.Sum(nil))
 	if err != nil {
 		return fmt.Errorf("signing: %w", err)
 	}
 	slices.Reverse(signed)
 	copy(w.out[start:], signed)
 	return nil
+}
+
+// HashFile returns the Hash of a File row, by the HashAlgorithm of the Assembly row (II.23.1.1).
+func HashFile(algorithm uint32, data []byte) (sum []byte, known bool) {
+	var h hash.Hash
+	switch algorithm {
+	case 0x8003:
+		h = md5.New() //nolint:gosec // the assembly asks for it
+	case algorithmSHA1:
+		h = sha1.New() //nolint:gosec // the assembly asks for it
+	case 0x800C:
+		h = sha256.New()
+	case 0x800D:
+		h = sha512.New384()
+	case 0x800E:
+		h = sha512.New()
+	default:
+		return nil, algorithm == 0
+	}
+	h.Write(data)
+	return h.Sum(nil), true
 }

@@ -1,0 +1,318 @@
+package asm
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cil/cil/metadata"
+)
+
+// collectClasses merges the declarations of each class, and numbers classes and members.
+func (l *linker) collectClasses() {
+	module := &class{name: &ref{kind: refType, name: "<Module>"}, flags: flagWord{exact: true}}
+	l.classes = []*class{module}
+	l.classByName[typeKey{name: module.name.name}] = module
+	for _, u := range l.units {
+		module.merge(&u.globals)
+		for _, c := range u.classes {
+			key := typeKey{l.localClass(c.name.parent), c.name.namespace, c.name.name}
+			if first := l.classByName[key]; first != nil {
+				first.merge(c)
+			} else if c.name.parent == nil || key.encloser != nil {
+				l.classByName[key] = c
+				l.classes = append(l.classes, c)
+			}
+		}
+	}
+	l.orderClasses(gather(l, func(u *unit) []*ref { return u.typeList }))
+	for i, c := range l.classes {
+		c.token = metadata.TableTypeDef.Token(uint32(i + 1))
+		l.fields, l.methods = append(l.fields, c.fields...), append(l.methods, c.methods...)
+	}
+	l.isCoreLibrary = l.isCoreLibrary || l.classByName[typeKey{nil, "System", "Object"}].isRoot()
+}
+
+func (c *class) isRoot() bool { return c != nil && c.extends == nil && c.name.is("System", "Object") }
+
+// merge adds a later declaration of the same class, which may repeat the header (ECMA-335 II.10).
+func (c *class) merge(more *class) {
+	c.extends, c.pack, c.size = cmp.Or(c.extends, more.extends), cmp.Or(more.pack, c.pack), cmp.Or(more.size, c.size)
+	if len(c.fields)+len(c.methods) == 0 && more.flags.bits != 0 { // it was only declared ahead
+		c.flags = more.flags
+	}
+	if len(c.generics) == 0 {
+		c.generics = more.generics
+	} else {
+		for i, g := range more.generics[:min(len(more.generics), len(c.generics))] {
+			c.generics[i].attributes = append(c.generics[i].attributes, g.attributes...)
+			c.generics[i].constraints = append(c.generics[i].constraints, g.constraints...)
+		}
+	}
+	c.reopened = true
+	c.implements = append(c.implements, more.implements...)
+	c.fields, c.methods = append(c.fields, more.fields...), append(c.methods, more.methods...)
+	c.properties, c.events = append(c.properties, more.properties...), append(c.events, more.events...)
+	c.overrides = append(c.overrides, more.overrides...)
+	c.attributes, c.security = append(c.attributes, more.attributes...), append(c.security, more.security...)
+}
+
+// orderClasses puts first the classes that .typelist names, each after the class that encloses it.
+func (l *linker) orderClasses(listed []*ref) {
+	if len(listed) == 0 {
+		return
+	}
+	var ordered []*class
+	placed := map[*class]bool{}
+	var place func(c *class)
+	place = func(c *class) {
+		if c != nil && !placed[c] {
+			place(l.localClass(c.name.parent))
+			ordered, placed[c] = append(ordered, c), true
+		}
+	}
+	place(l.classes[0])
+	for _, name := range listed {
+		place(l.localClass(name))
+	}
+	for _, c := range l.classes {
+		place(c)
+	}
+	l.classes = ordered
+}
+
+// defineClasses adds the rows of classes, fields, methods and parameters.
+func (l *linker) defineClasses() {
+	l.members = make(map[memberKey]metadata.Token, len(l.fields)+len(l.methods))
+	var object *ref
+	var fields, methods uint32
+	for _, c := range l.classes {
+		extends := c.extends
+		if extends == nil && c.token != globalClass && !c.has(metadata.TypeInterface) && !c.isRoot() && !l.options.NoAutoInherit {
+			if object == nil {
+				object = l.units[0].coreType("System", "Object", c.at)
+			}
+			extends = object
+		}
+		if !c.has(metadata.TypeSerializable) && !c.flags.exact {
+			c.takeSerializable()
+		}
+		if len(c.security) > 0 || !c.flags.exact && suppressesSecurity(c.attributes) {
+			c.flags.bits |= uint32(metadata.TypeHasSecurity)
+		}
+		l.Add(metadata.TableTypeDef, c.flags.bits, l.String(c.name.name), l.String(c.name.namespace),
+			uint32(l.typeToken(extends)), fields+1, methods+1)
+		for _, f := range c.fields {
+			l.defineField(c, f)
+		}
+		for _, m := range c.methods {
+			l.defineMethod(c, m)
+		}
+		fields, methods = fields+uint32(len(c.fields)), methods+uint32(len(c.methods))
+	}
+}
+
+func (a attribute) is(namespace, name string) bool { return a.constructor.parent.is(namespace, name) }
+
+// takeSerializable turns SerializableAttribute into the flag that it stands for (II.21.2.1).
+func (c *class) takeSerializable() {
+	count := len(c.attributes)
+	c.attributes = slices.DeleteFunc(c.attributes, func(a attribute) bool { return a.is("System", "SerializableAttribute") })
+	if len(c.attributes) < count {
+		c.flags.imply(uint32(metadata.TypeSerializable))
+	}
+}
+
+func suppressesSecurity(attributes []attribute) bool {
+	return slices.ContainsFunc(attributes, func(a attribute) bool {
+		return a.is("System.Security", "SuppressUnmanagedCodeSecurityAttribute")
+	})
+}
+
+func (l *linker) defineMember(key memberKey, token metadata.Token, at span) {
+	if first, taken := l.members[key]; taken {
+		var firstAt span
+		if first.Table() == metadata.TableField {
+			firstAt = l.fields[first.Row()-1].at
+		} else {
+			firstAt = l.methods[first.Row()-1].at
+		}
+		l.errorf(at, "%s is defined twice with the same signature", key.name).help = "the first is at " + l.place(firstAt)
+		return
+	}
+	l.members[key] = token
+}
+
+func flagIf[F ~uint16 | ~uint32](present bool, flag F) uint32 {
+	if present {
+		return uint32(flag)
+	}
+	return 0
+}
+
+func (l *linker) defineField(c *class, f *field) {
+	flags := f.flags.bits | flagIf(f.constant != nil, metadata.FieldHasDefault) |
+		flagIf(f.marshal != nil, metadata.FieldHasMarshal) | flagIf(f.dataLabel != nil, metadata.FieldHasRVA)
+	f.token = l.Add(metadata.TableField, flags, l.String(publicName(f.name)), l.value(f.sig))
+	l.defineMember(memberKey{c.token, l.value(f.sig), f.name}, f.token, f.at)
+}
+
+func (l *linker) defineMethod(c *class, m *method) {
+	flags := m.flags.bits | flagIf(len(m.security) > 0 || !m.flags.exact && suppressesSecurity(m.attributes), metadata.MethodHasSecurity)
+	m.token = l.Add(metadata.TableMethodDef, 0, m.impl.bits, flags, l.String(publicName(m.name)), l.value(m.sig),
+		l.RowCount(metadata.TableParam)+1)
+	l.defineMember(memberKey{c.token, l.value(m.sig), m.name}, m.token, m.at)
+	for i := range m.params {
+		if item := &m.params[i]; item.name != "" || item.flags != 0 || item.declared || item.marshal != nil {
+			flags := item.flags | flagIf(item.constant != nil, metadata.ParamHasDefault) | flagIf(item.marshal != nil, metadata.ParamHasMarshal)
+			item.token = l.Add(metadata.TableParam, flags, uint32(i), l.String(item.name))
+		}
+	}
+}
+
+// describeClass adds everything else about a class, which may refer to any member.
+func (l *linker) describeClass(c *class) {
+	if encloser := l.localClass(c.name.parent); encloser != nil {
+		l.Add(metadata.TableNestedClass, c.token.Row(), encloser.token.Row())
+	}
+	if c.pack != nil || c.size != nil {
+		l.Add(metadata.TableClassLayout, *cmp.Or(c.pack, new(uint32)), *cmp.Or(c.size, new(uint32)), c.token.Row())
+	}
+	l.addTypeList(metadata.TableInterfaceImpl, c.token, c.implements, c.reopened)
+	l.addGenerics(c.token, c.generics, c.reopened)
+	l.addAttributes(c.token, c.attributes)
+	l.addSecurity(c.token, c.security)
+	for _, f := range c.fields {
+		if f.offset != nil {
+			l.Add(metadata.TableFieldLayout, *f.offset, f.token.Row())
+		}
+		l.addExtras(f.token, f.constant, f.marshal, f.attributes)
+	}
+	for _, m := range c.methods {
+		l.describeMethod(c, m)
+	}
+	for _, o := range c.overrides {
+		l.Add(metadata.TableMethodImpl, c.token.Row(), l.methodCell(o.body, o.at), l.methodCell(o.declaration, o.at))
+	}
+	l.addAssociations(c, metadata.TablePropertyMap, metadata.TableProperty, c.properties)
+	l.addAssociations(c, metadata.TableEventMap, metadata.TableEvent, c.events)
+}
+
+// addTypeList adds interfaces or constraints. Those that a reopened class repeats count once.
+func (l *linker) addTypeList(table metadata.Table, owner metadata.Token, list []*attributedType, reopened bool) {
+	var rows map[metadata.Token]metadata.Token
+	if reopened {
+		rows = map[metadata.Token]metadata.Token{}
+	}
+	for _, item := range list {
+		typ := l.typeToken(item.typ)
+		row, repeated := rows[typ]
+		if !repeated {
+			row = l.Add(table, owner.Row(), uint32(typ))
+		}
+		if reopened {
+			rows[typ] = row
+		}
+		l.addAttributes(row, item.attributes)
+	}
+}
+
+func (l *linker) addGenerics(owner metadata.Token, generics []genericParam, reopened bool) {
+	for i, g := range generics {
+		token := l.Add(metadata.TableGenericParam, uint32(i), g.flags, uint32(owner), l.String(g.name))
+		l.addAttributes(token, g.attributes)
+		l.addTypeList(metadata.TableGenericParamConstraint, token, g.constraints, reopened)
+	}
+}
+
+func (l *linker) addExtras(owner metadata.Token, value *constant, marshal *ref, attributes []attribute) {
+	if value != nil {
+		l.Add(metadata.TableConstant, uint32(value.kind), uint32(owner), l.value(value.value))
+	}
+	if marshal != nil {
+		l.Add(metadata.TableFieldMarshal, uint32(owner), l.value(marshal))
+	}
+	l.addAttributes(owner, attributes)
+}
+
+// methodCell resolves a method that can be neither instantiated nor anything but a method.
+func (l *linker) methodCell(r *ref, at span) uint32 {
+	token := l.token(r)
+	if _, ok := metadata.CodedMethodDefOrRef.Encode(token); !ok {
+		l.errorf(at, "this needs a method without type arguments").help = "a generic method is written Name<[1]>, with its number of parameters"
+		return 0
+	}
+	return uint32(token)
+}
+
+func (l *linker) addAttributes(owner metadata.Token, attributes []attribute) {
+	for _, a := range attributes {
+		l.Add(metadata.TableCustomAttribute, uint32(owner), l.methodCell(a.constructor, a.at), l.value(a.value))
+	}
+}
+
+// addSecurity adds one permission set for each action (II.22.11).
+func (l *linker) addSecurity(owner metadata.Token, permissions []permission) {
+	var actions []uint32
+	for _, s := range permissions {
+		if !s.single {
+			l.Add(metadata.TableDeclSecurity, s.action, uint32(owner), l.value(s.blob))
+		} else if !slices.Contains(actions, s.action) {
+			actions = append(actions, s.action)
+		}
+	}
+	for _, action := range actions {
+		var set []byte
+		var count uint32
+		for _, s := range permissions {
+			if s.single && s.action == action {
+				set, count = append(set, l.fillHoles(s.blob)...), count+1
+			}
+		}
+		l.Add(metadata.TableDeclSecurity, action, uint32(owner), l.Blob(append(metadata.AppendUint([]byte{'.'}, count), set...)))
+	}
+}
+
+func (l *linker) addAssociations(c *class, mapTable, table metadata.Table, list []*association) {
+	if len(list) == 0 {
+		return
+	}
+	l.Add(mapTable, c.token.Row(), l.RowCount(table)+1)
+	seen := make(map[memberKey]span, len(list))
+	for _, a := range list {
+		var typ uint32
+		if table == metadata.TableEvent {
+			typ = uint32(l.typeToken(a.typ))
+		} else {
+			typ = l.value(a.typ)
+		}
+		key := memberKey{sig: typ, name: a.name}
+		if first, taken := seen[key]; taken {
+			l.errorf(a.at, "%s is defined twice with the same signature", a.name).help = "the first is at " + l.place(first)
+		}
+		seen[key] = a.at
+		token := l.Add(table, a.flags|flagIf(a.constant != nil, metadata.PropertyHasDefault), l.String(publicName(a.name)), typ)
+		l.addExtras(token, a.constant, nil, a.attributes)
+		for _, accessor := range a.accessors {
+			if method := l.accessorMethod(c, accessor.method); method.Table() == metadata.TableMethodDef {
+				l.Add(metadata.TableMethodSemantics, accessor.semantics, method.Row(), uint32(token))
+			} else if !l.failed() || l.errors > 0 {
+				l.errorf(accessor.at, "no method of this module has the name and signature of this accessor")
+			}
+		}
+	}
+}
+
+// accessorMethod finds the definition of an accessor. Sources leave out its "instance", and
+// some disassemblers name its class with type arguments.
+func (l *linker) accessorMethod(c *class, r *ref) metadata.Token {
+	if r.kind != refMember {
+		return l.token(r)
+	}
+	owner := cmp.Or(l.localClass(r.parent), c).token
+	if token, found := l.members[memberKey{owner, l.value(r.sig), r.name}]; found {
+		return token
+	}
+	sig := l.fillHoles(r.sig)
+	sig[0] ^= byte(metadata.CallHasThis)
+	return l.members[memberKey{owner, l.Blob(sig), r.name}]
+}

@@ -1,0 +1,162 @@
+package asm
+
+import (
+	"math"
+
+	"github.com/cil/cil/internal/keyword"
+	"github.com/cil/cil/metadata"
+)
+
+// listingClass holds the instance methods that a listing shows with no class around them.
+const listingClass = "Listing"
+
+func (m *method) has(flags metadata.MethodFlags) bool { return m.flags.bits&uint32(flags) != 0 }
+
+// methodDecl reads a method, after .method (ECMA-335 II.15.4).
+func (p *parser) methodDecl(c *class) {
+	m := p.methodSlab.add(method{})
+	outerOwner := p.owner
+	p.method, p.owner = m, &m.attributes
+	defer func() { p.method, p.owner = nil, outerOwner }()
+	sound := p.try(func() { p.header(func() { p.methodHeader(m, c == &p.globals) }) })
+	if !sound && !p.skipToBody() {
+		return
+	}
+	p.methodBody(m, c, sound)
+	if !sound {
+		return
+	}
+	if c == &p.globals && !m.has(metadata.MethodStatic) && !m.flags.exact {
+		name := p.intern(ref{kind: refType, name: listingClass}, nil)
+		c = &class{name: name, at: m.at, flags: flagWord{bits: uint32(metadata.TypePublic)}}
+		p.classes = append(p.classes, c)
+	}
+	c.methods = append(c.methods, m)
+}
+
+func (p *parser) methodHeader(m *method, global bool) {
+	var convention flagWord
+	m.flags = flagWord{}
+	for p.acceptFlag(keyword.Method, 16, &m.flags) || p.acceptPInvoke(m) || p.acceptConvention(&convention) {
+	}
+	s := p.startSignature(convention)
+	p.params = p.params[:0]
+	result := p.typedItem()
+	p.params = append(p.params, result)
+	m.at = p.tok.span
+	m.name = p.memberName()
+	m.generics = p.genericParams()
+	s.generics = len(m.generics)
+	p.parameters(&s, true)
+	if s.params > math.MaxUint16 {
+		p.errorf(m.at, "%s has more than %d parameters", m.name, math.MaxUint16)
+	}
+	m.params = p.paramSlab.copyOf(p.params)
+
+	saysInstance := metadata.CallConv(convention.bits).HasThis()
+	if global && !saysInstance {
+		m.flags.imply(uint32(metadata.MethodStatic))
+	}
+	switch {
+	case !m.has(metadata.MethodStatic):
+		s.convention.imply(uint32(metadata.CallHasThis))
+	case saysInstance && !convention.exact:
+		p.warnf(m.at, "%s is both static and instance, and is taken as static", m.name)
+		s.convention.bits &^= uint32(metadata.CallHasThis)
+	}
+	if m.name == ".ctor" || m.name == ".cctor" {
+		m.flags.imply(uint32(metadata.MethodSpecialName | metadata.MethodRTSpecialName))
+	}
+	m.sig = p.finishSignature(s)
+	m.impl = p.flags(keyword.Impl, 16)
+	if p.tok.kind != '{' {
+		p.expectedOneOf("{ or an attribute such as cil managed", spellings(keyword.Impl))
+	}
+}
+
+// acceptPInvoke reads pinvokeimpl(...) (II.15.5.2).
+func (p *parser) acceptPInvoke(m *method) bool {
+	if !p.acceptWord("pinvokeimpl") {
+		return false
+	}
+	m.flags.bits |= uint32(metadata.MethodPInvokeImpl)
+	p.expect('(')
+	if at := p.tok.span; p.tok.kind == stringLit {
+		m.pinvoke = &pinvoke{library: p.intern(ref{kind: refModule, name: p.stringLiteral(), at: at}, nil)}
+		if p.acceptWord("as") {
+			m.pinvoke.name = p.stringLiteral()
+		}
+	}
+	if flags := p.flags(keyword.PInvoke, 16); m.pinvoke != nil {
+		m.pinvoke.flags = flags.bits
+	}
+	if p.tok.kind != ')' {
+		p.expectedOneOf("an attribute of pinvokeimpl or )", spellings(keyword.PInvoke))
+	}
+	p.next()
+	return true
+}
+
+// methodDirective reads a directive in a method's body (II.15.4.1).
+func (p *parser) methodDirective() {
+	m, code := p.method, &p.code
+	switch at := p.tok.span; {
+	case p.acceptWord(".maxstack"):
+		code.maxStack, code.maxStackAt = int(p.unsigned(math.MaxUint16)), p.previous
+	case p.acceptWord(".locals"):
+		p.localsDecl()
+	case p.acceptWord(".try"):
+		p.tryBlock(at)
+	case p.acceptAttribute(p.owner), p.acceptSecurity(&m.security), p.acceptAnywhere():
+	case p.acceptWord(".entrypoint"):
+		m.entryPoint = at
+	case p.acceptWord(".zeroinit"):
+		m.body.InitLocals = true
+	case p.acceptWord(".nobody"):
+		code.noBody = true
+	case p.acceptWord(".emitbyte"):
+		p.mark(at)
+		code.bytes, code.raw = append(code.bytes, byte(p.integer(8))), true
+	case p.acceptWord(".param"):
+		p.paramDirective(m)
+	case p.acceptWord(".override"):
+		declaration, short := p.overridden()
+		if declaration == nil && m.sig != nil {
+			short.sig, short.shape = m.sig, m.sig.shape
+			declaration = p.intern(short, nil)
+		}
+		m.overrides = append(m.overrides, override{declaration: declaration, at: at})
+	case p.acceptWord(".vtentry"):
+		m.vtableEntry = &vtableEntry{at: at, table: p.unsigned(math.MaxUint16)}
+		p.expect(':')
+		m.vtableEntry.slot = p.unsigned(math.MaxUint16)
+	case p.acceptWord(".export"):
+		m.export = &export{at: at, name: m.name, ordinal: uint16(p.enclosed('[', ']', math.MaxUint16))}
+		if p.acceptWord("as") {
+			m.export.name = p.id()
+		}
+	default:
+		p.unknownDirective("in a method",
+			".maxstack .locals .try .custom .entrypoint .zeroinit .emitbyte .param .override .vtentry .export .data .line .permissionset")
+	}
+}
+
+func (p *parser) paramDirective(m *method) {
+	if p.tok.kind != '[' {
+		p.owner = p.genericParamOwner(m.generics)
+		return
+	}
+	at := p.tok.span
+	index := int(p.enclosed('[', ']', math.MaxUint16))
+	item := &param{}
+	if index < len(m.params) {
+		item = &m.params[index]
+	} else if p.code.sound {
+		p.errorf(p.since(at), "%s has no parameter %d: it has %d, and 0 is its result", m.name, index, len(m.params)-1)
+	}
+	if value := p.optionalConstant(); value != nil {
+		item.constant = value
+	}
+	item.declared = true
+	p.owner = &item.attributes
+}

@@ -1,0 +1,424 @@
+package asm
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/cil/cil/internal/keyword"
+	"github.com/cil/cil/metadata"
+)
+
+// A typedef is what .typedef gives a name to.
+type typedef struct {
+	sig       string // of a type
+	class     *ref
+	member    *ref
+	attribute *attribute
+}
+
+// alias returns the typedef that the current token names, if any.
+func (p *parser) alias() typedef {
+	if p.typedefs == nil || !p.atName() {
+		return typedef{}
+	}
+	return p.typedefs[p.tok.text]
+}
+
+// atType reports whether the current token starts a type, as opposed to a bare class name.
+func (p *parser) atType() bool {
+	switch p.keyword() {
+	case "class", "valuetype", "method", "native", "unsigned", "int", "uint":
+		return true
+	case "value":
+		return p.peek().text == "class"
+	case "":
+		return p.tok.kind == '!' || p.alias().sig != ""
+	}
+	_, primitive := keyword.Primitive.Lookup(p.tok.text)
+	return primitive || p.alias().sig != ""
+}
+
+// parseType adds a type (ECMA-335 II.7.1) to the blob under construction.
+func (p *parser) parseType() { p.parseTypeUntil(false) }
+
+// parseTypeUntil can stop at the "*(" that ends the result of a function pointer.
+func (p *parser) parseTypeUntil(functionPointer bool) {
+	start, nesting := len(p.sig), p.nesting
+	p.enter()
+	bare := p.baseType()
+	for ; ; p.enter() {
+		switch {
+		case p.tok.kind == '<':
+			p.sig = slices.Insert(p.sig, start, byte(metadata.ElemGenericInst))
+			p.typeArguments()
+			bare = nil
+			continue
+		case bare.is("System", "Object"): // the standard allows only the short forms (II.23.2.16)
+			p.sig = append(p.sig[:start], byte(metadata.ElemObject))
+		case bare.is("System", "String"):
+			p.sig = append(p.sig[:start], byte(metadata.ElemString))
+		}
+		if bare = nil; !p.typeSuffix(start, functionPointer) {
+			p.nesting = nesting
+			return
+		}
+	}
+}
+
+// baseType reads a type without its suffixes, and returns its name if it is "class Name".
+func (p *parser) baseType() *ref {
+	element := metadata.ElemValueType
+	switch p.keyword() {
+	case "class":
+		element = metadata.ElemClass
+	case "value":
+		if p.next(); p.keyword() != "class" {
+			p.expected("class")
+		}
+	case "valuetype":
+	default:
+		p.unnamedType()
+		return nil
+	}
+	p.next()
+	name := p.className()
+	p.put(element)
+	p.sig = appendHole(p.sig, holeToken, name)
+	if element != metadata.ElemClass {
+		return nil
+	}
+	return name
+}
+
+func (p *parser) unnamedType() {
+	if element, ok := p.acceptPrimitive(); ok {
+		p.put(element)
+		return
+	}
+	switch {
+	case p.accept('!'):
+		p.typeParameter()
+	case p.acceptWord("method"):
+		p.put(metadata.ElemFnPtr)
+		s := p.startSignature(p.callingConvention(0))
+		p.parseTypeUntil(true)
+		p.expect('*')
+		p.parameters(&s, false)
+		p.addSignatureHeader(s, s.params)
+	case p.alias().sig != "":
+		p.sig = append(p.sig, p.alias().sig...)
+		p.next()
+	default:
+		p.expectedType()
+	}
+}
+
+func (p *parser) acceptPrimitive() (metadata.ElementType, bool) {
+	if k, ok := p.acceptKeyword(keyword.Primitive); ok {
+		return metadata.ElementType(k.Value), true
+	}
+	switch { // as books write them
+	case p.acceptWord("int"):
+		return metadata.ElemI4, true
+	case p.acceptWord("uint"):
+		return metadata.ElemU4, true
+	}
+	return 0, false
+}
+
+func (p *parser) expectedType() {
+	if p.tok.kind != '[' && !p.atName() {
+		p.expected("a type")
+	}
+	problem := p.errorf(p.tok.span, "expected a type, found %s", shorten(p.tok.text))
+	problem.help = "a class name needs class or valuetype before it"
+	problem.suggest(nearest(p.tok.text, append(spellings(keyword.Primitive, keyword.Method, keyword.Field), "class", "valuetype", "instance")))
+	const csharp = " sbyte:int8 byte:uint8 short:int16 ushort:uint16 long:int64 ulong:uint64 float:float32 double:float64 "
+	if _, rest, found := strings.Cut(csharp, " "+p.tok.text+":"); found {
+		spelling, _, _ := strings.Cut(rest, " ")
+		problem.suggest(spelling)
+	}
+	panic(syntaxError{})
+}
+
+func (p *parser) typeSuffix(start int, functionPointer bool) bool {
+	var prefix metadata.ElementType
+	switch p.tok.kind {
+	case '&':
+		prefix = metadata.ElemByRef
+	case '*':
+		if functionPointer && p.peek().kind == '(' {
+			return false
+		}
+		prefix = metadata.ElemPtr
+	case '[':
+		return p.arraySuffix(start)
+	case word:
+		switch p.tok.text {
+		case "pinned":
+			prefix = metadata.ElemPinned
+		case "modreq":
+			p.modifier(start, metadata.ElemCModReqd)
+			return true
+		case "modopt":
+			p.modifier(start, metadata.ElemCModOpt)
+			return true
+		default:
+			return false
+		}
+	default:
+		return false
+	}
+	p.next()
+	p.sig = slices.Insert(p.sig, start, byte(prefix))
+	return true
+}
+
+func (p *parser) modifier(start int, element metadata.ElementType) {
+	p.next()
+	p.expect('(')
+	modifier := p.typeSpec()
+	p.expect(')')
+	p.sig = slices.Insert(p.sig, start, appendHole([]byte{byte(element)}, holeToken, modifier)...)
+}
+
+// arraySuffix reads array bounds (II.14.2), unless the bracket starts the scope of a name that follows the type.
+func (p *parser) arraySuffix(start int) bool {
+	if after := p.peek().kind; after != ']' && after != ',' && after != integer && after != ellipsis {
+		return false
+	}
+	at := p.tok.span
+	if p.next(); p.accept(']') {
+		p.sig = slices.Insert(p.sig, start, byte(metadata.ElemSZArray))
+		return true
+	}
+	var sizes, lowerBounds []int64
+	set := func(list []int64, dimension int, value int64) []int64 {
+		return append(append(list, make([]int64, dimension-len(list))...), value)
+	}
+	rank := 0
+	for more := true; more; more = p.accept(',') {
+		if !p.accept(ellipsis) && p.tok.kind == integer {
+			first := int64(int32(p.integer(32)))
+			if !p.accept(ellipsis) {
+				sizes, lowerBounds = set(sizes, rank, first), set(lowerBounds, rank, 0)
+			} else if lowerBounds = set(lowerBounds, rank, first); p.tok.kind == integer {
+				sizes = set(sizes, rank, int64(int32(p.integer(32)))-first+1)
+			}
+		}
+		rank++
+	}
+	p.expect(']')
+	p.sig = slices.Insert(p.sig, start, byte(metadata.ElemArray))
+	p.putCount(rank)
+	p.putCount(len(sizes))
+	for _, size := range sizes {
+		if size < 0 || size > metadata.MaxUint {
+			p.errorf(p.since(at), "a dimension cannot have %d elements", size)
+		}
+		p.putCount(int(size))
+	}
+	p.putCount(len(lowerBounds))
+	for _, bound := range lowerBounds {
+		if bound < -1<<28 || bound >= 1<<28 {
+			p.errorf(p.since(at), "the lower bound %d does not fit the 29 bits of a signature", bound)
+		}
+		p.sig = appendEscaped(p.sig, metadata.AppendInt(nil, int32(bound)))
+	}
+	return true
+}
+
+// typeArguments adds the count and the types of <A, B>, and returns the count.
+func (p *parser) typeArguments() int {
+	start, count := len(p.sig), 0
+	p.expect('<')
+	for more := p.tok.kind != '>'; more; more = p.accept(',') {
+		p.parseType()
+		count++
+	}
+	p.expect('>')
+	var buffer [8]byte
+	p.sig = slices.Insert(p.sig, start, appendCount(buffer[:0], count)...)
+	return count
+}
+
+// A header may use a generic parameter by name before it declares it, and is then read twice.
+type headerPass uint8
+
+const (
+	notInHeader headerPass = iota
+	firstPass
+	needsSecondPass
+)
+
+func (p *parser) header(read func()) {
+	start, reported := p.lexState, p.reporter
+	p.headerPass = firstPass
+	read()
+	again := p.headerPass == needsSecondPass
+	if p.headerPass = notInHeader; again {
+		p.lexState, p.reporter = start, reported
+		read()
+	}
+}
+
+// typeParameter reads what follows the first ! of !0, !T, !!0 or !!T.
+func (p *parser) typeParameter() {
+	element, declared, owner := metadata.ElemVar, p.classParams, "class"
+	if p.accept('!') {
+		element, declared, owner = metadata.ElemMVar, nil, "method"
+		if p.method != nil {
+			declared = p.method.generics
+		}
+	}
+	p.put(element)
+	if p.tok.kind == integer {
+		p.putCount(int(p.unsigned(metadata.MaxUint)))
+		return
+	}
+	p.contextUses++
+	at := p.tok.span
+	name := p.dottedName()
+	index := slices.IndexFunc(declared, func(g genericParam) bool { return g.name == name })
+	switch {
+	case index >= 0:
+	case p.headerPass != notInHeader:
+		p.headerPass = needsSecondPass
+	default:
+		p.errorf(at, "this %s has no generic parameter %s", owner, name).
+			help = "!Name is a parameter of the class, and !!Name one of the method"
+	}
+	p.putCount(max(index, 0))
+}
+
+// className reads a reference to a class by name (II.7.3).
+func (p *parser) className() *ref {
+	at := p.tok.span
+	var parent *ref
+	switch {
+	case p.tok.kind == '[':
+		parent = p.scope()
+	case p.tok.kind == directive:
+		return p.relativeClass()
+	case p.atRawToken():
+		return p.rawToken()
+	case p.alias().class != nil:
+		defer p.next()
+		return p.alias().class
+	}
+	return p.slashedName(parent, at)
+}
+
+func (p *parser) slashedName(parent *ref, at span) *ref {
+	for depth := 0; depth < maxNesting; depth++ {
+		namespace, name := p.qualifiedName()
+		parent = p.intern(ref{kind: refType, parent: parent, namespace: namespace, name: name, at: p.since(at)}, nil)
+		if !p.accept('/') {
+			return parent
+		}
+	}
+	p.fail(at, "this name is nested more than %d deep", maxNesting)
+	return nil
+}
+
+func (p *parser) scope() *ref {
+	p.expect('[')
+	scope := ref{kind: refAssembly, at: p.tok.span}
+	switch {
+	case p.accept('*'):
+		scope.kind = refNoScope
+	case p.atRawToken():
+		defer p.expect(']')
+		return p.rawToken()
+	case p.acceptWord(".module"):
+		scope.kind = refModule
+		fallthrough
+	default:
+		scope.name = p.fileName()
+	}
+	p.expect(']')
+	return p.intern(scope, nil)
+}
+
+func (p *parser) relativeClass() *ref {
+	p.contextUses++
+	var named *ref
+	switch which := p.tok.text; {
+	case which != ".this" && which != ".base" && which != ".nester":
+		p.expected("a class name")
+	case p.class == nil:
+	case which == ".this":
+		named = p.class.name
+	case which == ".nester":
+		named = p.class.name.parent
+	case p.class.extends != nil:
+		named = p.class.extends
+	default:
+		named = p.coreType("System", "Object", p.tok.span)
+	}
+	if named == nil {
+		p.fail(p.tok.span, "%s names no class here", p.tok.text)
+	}
+	p.next()
+	return named
+}
+
+func (p *parser) atRawToken() bool { return p.keyword() == "mdtoken" && p.peek().kind == '(' }
+
+func (p *parser) rawToken() *ref {
+	at := p.tok.span
+	value := p.rawNumber(32)
+	return p.intern(ref{kind: refToken, value: value, resolved: true, at: at}, binary.LittleEndian.AppendUint32(nil, value))
+}
+
+// typeSpec reads a type where a token is wanted (II.7.3). "class Name" gives the same token as
+// the bare name; typespec(type) forces a row of the TypeSpec table.
+func (p *parser) typeSpec() *ref {
+	at, start := p.tok.span, len(p.sig)
+	switch word := p.keyword(); {
+	case p.tok.kind == '[':
+		scope := p.scope()
+		if p.tok.kind == doubleColon {
+			return scope
+		}
+		return p.slashedName(scope, at)
+	case word == "typespec" && p.peek().kind == '(':
+		p.next()
+		p.expect('(')
+		p.parseType()
+		p.expect(')')
+	case !p.atType():
+		return p.className()
+	default:
+		p.parseType()
+		if named := p.plainClass(p.sig[start:], word == "class", at); named != nil {
+			p.sig = p.sig[:start]
+			return named
+		}
+	}
+	return p.intern(ref{kind: refTypeSpec, sig: p.finishBlob(start), at: p.since(at)}, nil)
+}
+
+// plainClass returns the class if sig is nothing but its name.
+func (p *parser) plainClass(sig []byte, saidClass bool, at span) *ref {
+	const holeSize = 6
+	switch element := metadata.ElementType(sig[0]); {
+	case len(sig) == 1+holeSize && (element == metadata.ElemClass || element == metadata.ElemValueType):
+		return p.refs[binary.LittleEndian.Uint32(sig[3:])]
+	case saidClass && element == metadata.ElemObject:
+		return p.coreType("System", "Object", at)
+	case saidClass && element == metadata.ElemString:
+		return p.coreType("System", "String", at)
+	}
+	return nil
+}
+
+// inheritedType reads a base class or caught class, where the runtime wants a name even for object.
+func (p *parser) inheritedType() *ref {
+	t := p.typeSpec()
+	if t.kind == refTypeSpec && t.sig.name == string(rune(metadata.ElemObject)) {
+		return p.coreType("System", "Object", t.at)
+	}
+	return t
+}

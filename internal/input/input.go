@@ -1,0 +1,146 @@
+// Package input opens what a command is given: an assembly, or ILAsm text that it assembles in memory.
+package input
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/cil/cil/asm"
+	"github.com/cil/cil/internal/diag"
+	"github.com/cil/cil/metadata"
+)
+
+// Stdin is the path that means standard input, and stdinName what messages call it.
+const (
+	Stdin     = "-"
+	stdinName = "stdin"
+)
+
+// An Assembly is an opened module.
+type Assembly struct {
+	File     *metadata.File // its Path is the path given, also for text
+	IsText   bool
+	PDB      []byte    // for text: a portable PDB with the line of every instruction
+	Warnings diag.List // of the assembler
+
+	symbols func() (*metadata.PDB, error)
+}
+
+// Open opens a PE file, or assembles a file of text. A file is text if its name says so, or
+// if it is a stream, unless it starts like a PE file. For faulty text the error is a [diag.List].
+func Open(path string) (*Assembly, error) {
+	if path != Stdin && !hasTextName(path) {
+		if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
+			file, err := metadata.Open(path)
+			if err != nil {
+				return nil, err
+			}
+			return &Assembly{File: file, symbols: sync.OnceValues(file.OpenPDB)}, nil
+		}
+	}
+	source, err := ReadSource(path)
+	if err != nil {
+		return nil, err
+	}
+	return FromMemory(source.Name, source.Text)
+}
+
+func hasTextName(path string) bool {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".il", ".cil", ".msil":
+		return true
+	}
+	return false
+}
+
+// FromMemory is like Open for the content of a file, which must not change afterwards.
+func FromMemory(path string, data []byte) (*Assembly, error) {
+	a := &Assembly{IsText: !bytes.HasPrefix(data, []byte("MZ"))}
+	if a.IsText {
+		options := asm.Options{Debug: true, IgnoreLines: true, ReadFile: ReadNamedFile}
+		result, err := asm.Assemble(options, asm.Source{Name: path, Text: data})
+		if err != nil {
+			return nil, err
+		}
+		data, a.PDB, a.Warnings = result.Image, result.PDB, result.Warnings
+	}
+	var err error
+	if a.File, err = metadata.Parse(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	a.File.Path = path
+	a.symbols = sync.OnceValues(a.File.OpenPDB)
+	if a.IsText {
+		a.symbols = sync.OnceValues(func() (*metadata.PDB, error) { return metadata.ParsePDB(a.PDB) })
+	}
+	return a, nil
+}
+
+// Symbols returns the PDB: of the text, or the one in or beside a PE file. It is opened on first
+// use. If there is none, the error is [metadata.ErrNoPDB].
+func (a *Assembly) Symbols() (*metadata.PDB, error) { return a.symbols() }
+
+// Line returns the source line of an instruction, if it is known.
+func (a *Assembly) Line(method metadata.Token, offset uint32) (file string, line int, ok bool) {
+	pdb, err := a.symbols()
+	if err != nil {
+		return "", 0, false
+	}
+	point, ok := pdb.SequencePointAt(method.Row(), offset)
+	if !ok {
+		return "", 0, false
+	}
+	return pdb.DocumentName(point.Document), int(point.StartLine), true
+}
+
+// ReadSource reads a file of text that the user named.
+func ReadSource(path string) (asm.Source, error) {
+	if path == Stdin {
+		text, err := readStream(os.Stdin)
+		return asm.Source{Name: stdinName, Text: text}, err
+	}
+	text, err := readFile(path)
+	return asm.Source{Name: path, Text: text}, err
+}
+
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // only read
+	return readStream(file)
+}
+
+var errTooLarge = errors.New("over the limit of 2 GB")
+
+func readStream(file *os.File) ([]byte, error) {
+	var data bytes.Buffer
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		if info.Size() >= math.MaxInt32 {
+			return nil, &fs.PathError{Op: "read", Path: file.Name(), Err: errTooLarge}
+		}
+		data.Grow(int(info.Size()) + bytes.MinRead)
+	}
+	n, err := data.ReadFrom(io.LimitReader(file, math.MaxInt32))
+	if n == math.MaxInt32 {
+		err = &fs.PathError{Op: "read", Path: file.Name(), Err: errTooLarge}
+	}
+	return data.Bytes(), err
+}
+
+// ReadNamedFile reads a file that the text names. That cannot be a device or a pipe, which may never end.
+func ReadNamedFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
+	}
+	return readFile(path)
+}
