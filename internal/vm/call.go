@@ -1,0 +1,134 @@
+package vm
+
+import (
+	"fmt"
+
+	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/ir"
+	"github.com/cil/cil/internal/translate"
+	"github.com/cil/cil/internal/types"
+)
+
+// Call runs a method. There is one word for each argument, the receiver first:
+// a reference, an integer, the bits of a float, or the address of a struct. The
+// result is given likewise, a struct in scratch memory. An exception goes on
+// through the caller, unless that is inside Try.
+func (t *Thread) Call(m *types.Method, args ...uint64) uint64 {
+	return t.call(t.prepare(m).Entry, t.convention(m), args)
+}
+
+// CallVirtual is Call for the override of m in the first argument, which is an object.
+func (t *Thread) CallVirtual(m *types.Method, args ...uint64) uint64 {
+	return t.call(t.virtualTarget(Ref(args[0]), m), t.convention(m), args)
+}
+
+// CallPointer is Call for a function pointer.
+func (t *Thread) CallPointer(function uintptr, sig *types.Signature, args ...uint64) uint64 {
+	return t.call(function, Must(t.translation.SignatureConvention(sig)), args)
+}
+
+// CallDelegate is Call for a delegate's Invoke.
+func (t *Thread) CallDelegate(d Ref, args ...uint64) uint64 {
+	target, function := t.GetRef(d, "_target"), *abi.At[uintptr](t.Field(d, "_methodPtr"))
+	return t.call(function, t.convention(invokeMethod(t.TypeOf(d))), append([]uint64{uint64(target)}, args...))
+}
+
+// Construct allocates an object, or a box, and runs a constructor on it.
+func (t *Thread) Construct(ctor *types.Method, args ...uint64) Ref {
+	object := t.New(ctor.Owner)
+	this := uint64(object)
+	if ctor.Owner.IsValueType() {
+		this += abi.DataOffset
+	}
+	var buffer [8]uint64
+	t.Call(ctor, append(append(buffer[:0], this), args...)...)
+	return object
+}
+
+func (t *Thread) call(function uintptr, convention *translate.Convention, args []uint64) uint64 {
+	if len(args) != len(convention.Args) {
+		panic(fmt.Sprintf("%v takes %d arguments, not %d", t.MethodAt(function), len(convention.Args), len(args)))
+	}
+	result := convention.Result
+	var structResult uintptr
+	if result.Layout != nil {
+		structResult = t.Scratch(int(result.Layout.Size))
+	}
+	m := t.mark()
+	memory := t.words(len(convention.Params) + ir.MaxResults)
+	words, results := memory[:0], memory[len(convention.Params):]
+	for i, shape := range convention.Args {
+		words = t.appendArgument(words, shape, args[i])
+	}
+	if result.ByAddress {
+		words = append(words, uint64(structResult))
+	}
+	t.poll()
+	t.pushBoundary()
+	returned := t.stack.Call(function, convention.Signature, words, results[:len(convention.Results)])
+	t.popBoundary()
+	if !returned {
+		t.escape()
+	}
+	word := results[0]
+	if result.Layout != nil && !result.ByAddress {
+		storePieces(structResult, result.Layout, results)
+	}
+	t.release(m)
+	if result.Layout != nil {
+		return uint64(structResult)
+	}
+	if result.Type.IsTraced() {
+		t.Pin(Ref(word))
+	}
+	return word
+}
+
+func (t *Thread) appendArgument(words []uint64, shape *translate.Shape, arg uint64) []uint64 {
+	switch {
+	case shape.ByAddress:
+		size := int(shape.Layout.Size)
+		address := t.Scratch(size)
+		copy(abi.Slice[byte](address, size), abi.Slice[byte](uintptr(arg), size))
+		return append(words, uint64(address))
+	case shape.Layout != nil:
+		for _, piece := range shape.Layout.Pieces {
+			words = append(words, loadWord(uintptr(arg)+uintptr(piece.Offset), piece.Width))
+		}
+		return words
+	case shape.Type.Size() == abi.WordSize:
+		return append(words, arg)
+	}
+	unused := 32 - 8*shape.Width
+	if shape.Signed {
+		return append(words, uint64(uint32(int32(arg)<<unused>>unused)))
+	}
+	return append(words, uint64(uint32(arg)<<unused>>unused))
+}
+
+func loadWord(address uintptr, width uint8) uint64 {
+	switch width {
+	case 1:
+		return uint64(*abi.At[uint8](address))
+	case 2:
+		return uint64(*abi.At[uint16](address))
+	case 4:
+		return uint64(*abi.At[uint32](address))
+	}
+	return *abi.At[uint64](address)
+}
+
+func storePieces(to uintptr, layout *ir.Layout, words []uint64) {
+	for i, piece := range layout.Pieces {
+		switch address := to + uintptr(piece.Offset); piece.Width {
+		case 1:
+			*abi.At[uint8](address) = uint8(words[i])
+		case 2:
+			*abi.At[uint16](address) = uint16(words[i])
+		case 4:
+			*abi.At[uint32](address) = uint32(words[i])
+		default:
+			*abi.At[uint64](address) = words[i]
+		}
+	}
+}

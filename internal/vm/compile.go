@@ -1,0 +1,142 @@
+package vm
+
+import (
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/engine"
+	"github.com/cil/cil/internal/ir"
+	"github.com/cil/cil/internal/opt"
+	"github.com/cil/cil/internal/translate"
+	"github.com/cil/cil/internal/types"
+)
+
+// compiledCode is one compilation of a method.
+type compiledCode struct {
+	*engine.Code
+	method *types.Method
+	final  bool // it will not be replaced
+}
+
+// compiler is the scratch memory of one compilation.
+type compiler struct {
+	translator *translate.Translator
+	function   *ir.Func
+}
+
+// Prepare compiles a method now, or throws. The caller is a running thread.
+func (rt *Runtime) Prepare(m *types.Method) { rt.CurrentThread().prepare(m) }
+
+// prepare returns a method's current code, compiling it if there is none.
+func (t *Thread) prepare(m *types.Method) *compiledCode {
+	info := t.methodInfo(m)
+	if code := info.code.Load(); code != nil {
+		return code
+	}
+	if m.IsOpen() {
+		t.Throw("System.InvalidOperationException", "Could not run '%v', because it or its type is not fully instantiated.", m)
+	}
+	if m.Token != 0 {
+		t.InitModule(m.Module)
+	}
+	var code *compiledCode
+	t.Blocking(func() {
+		code = t.compile(m, t.firstTier(m))
+		t.offerSample("(compiling)", nil)
+	})
+	for i := range code.Symbols {
+		if sym := &code.Symbols[i]; sym.Kind == ir.SymStatic {
+			t.InitModule(sym.Field.Module)
+		}
+	}
+	if info.code.CompareAndSwap(nil, code) {
+		t.publish(code)
+	}
+	return info.code.Load()
+}
+
+// validateOwner throws if a method's type is the program's, and cannot load.
+func (rt *Runtime) validateOwner(m *types.Method) {
+	if m.Token != 0 && !rt.IsLibrary(m.Module) {
+		rt.TypeHandle(m.Owner)
+	}
+}
+
+// compile translates, optimises and installs a method, or throws. The caller does not count as a running thread.
+func (rt *Runtime) compile(m *types.Method, options translate.Options) *compiledCode {
+	start := time.Now()
+	defer blameCompiler(m)
+	c, ok := rt.compilers.Get().(*compiler)
+	if !ok {
+		c = &compiler{rt.translation.NewTranslator(), ir.NewFunc()}
+	}
+	options.DeferLoadErrors = rt.Config.DeferLoadErrors
+	check(c.translator.Translate(c.function, m, options))
+	rt.dump(m, "translated", c.function)
+	rt.optimize(c.function)
+	rt.dump(m, "optimised", c.function)
+	object := Must(rt.Engine.Compile(c.function))
+	rt.compilers.Put(c)
+
+	code := rt.install(m, object, !options.Tick)
+	rt.counts.addCompilation(options.Optimize, code.Size, time.Since(start))
+	if rt.Config.Debug.Methods {
+		fmt.Fprintf(rt.Config.Stderr, "compiled %v: %d bytes at %#x in %v, optimised: %t\n",
+			m, code.Size, code.Entry, time.Since(start), options.Optimize)
+	}
+	return code
+}
+
+func (rt *Runtime) optimize(f *ir.Func) {
+	if !rt.Config.Debug.Check {
+		opt.Run(f)
+	} else if err := opt.RunObserved(f, func(string) error { return opt.Check(f) }); err != nil {
+		panic(err)
+	}
+}
+
+func (rt *Runtime) install(m *types.Method, object *engine.Object, final bool) *compiledCode {
+	addresses := make([]uintptr, len(object.Symbols))
+	for i := range addresses {
+		addresses[i] = rt.address(&object.Symbols[i])
+	}
+	code := &compiledCode{Code: Must(rt.Engine.Install(object, addresses)), method: m, final: final}
+	code.ID = rt.numCompiled.Add(1)
+	rt.compiled.Set(code.ID, code)
+	return code
+}
+
+// publish sends future calls of a method to its new code.
+func (rt *Runtime) publish(code *compiledCode) {
+	cell, info := rt.entryOf(code.method).cell, rt.methodInfo(code.method)
+	rt.dispatch.mu.Lock()
+	defer rt.dispatch.mu.Unlock()
+	code = info.code.Load() // The optimiser may have been quicker.
+	atomic.StoreUintptr(abi.At[uintptr](cell), code.Entry)
+	for _, user := range info.users {
+		rt.point(user, code.Entry)
+	}
+	if code.final {
+		info.users = nil
+	}
+}
+
+func (rt *Runtime) dump(m *types.Method, stage string, f *ir.Func) {
+	if name := rt.Config.Debug.Dump; name != "" && strings.Contains(m.String(), name) {
+		fmt.Fprintf(rt.Config.Stderr, "%v, %s:\n%v\n", m, stage, f)
+	}
+}
+
+// blameCompiler adds the method to a Go panic that compiling it caused.
+func blameCompiler(m *types.Method) {
+	switch p := recover().(type) {
+	case nil:
+	case signal:
+		panic(p)
+	default:
+		panic(newInternalError(fmt.Sprintf("while compiling %v: %v", m, p)))
+	}
+}

@@ -1,0 +1,152 @@
+package vm
+
+import (
+	"sync/atomic"
+
+	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/il"
+	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/opcode"
+)
+
+// The high half of an object's header is its hash code, or zero, below one bit that is the collector's.
+const (
+	hashOffset = -4
+	hashMask   = 1<<31 - 1
+)
+
+// HashCode returns an object's identity hash, which stays the same when it moves. That of null is zero.
+func (t *Thread) HashCode(object Ref) int32 {
+	if object == 0 {
+		return 0
+	}
+	half := abi.At[atomic.Uint32](uintptr(object) - 4)
+	for half.Load()&hashMask == 0 {
+		t.hashSeed = t.hashSeed*1664525 + 1013904223
+		old := half.Load() &^ hashMask
+		half.CompareAndSwap(old, old|t.hashSeed>>6) // 26 bits, as on .NET
+	}
+	return int32(half.Load() & hashMask)
+}
+
+// bindHeaderMethod gives the methods that read an object's header a fast path in CIL.
+func (rt *Runtime) bindHeaderMethod(m *types.Method) Binding {
+	switch owner := m.Owner; {
+	case owner.Name == "Monitor" && owner.Namespace == "System.Threading":
+		switch {
+		case m.Name == "Enter":
+			return Binding{Native: enterNative, Body: rt.lockStub(m)}
+		case m.Name == "Exit":
+			return Binding{Native: func(c *Call) { c.MonitorExit(c.Ref(0)) }, Body: rt.lockStub(m)}
+		}
+	case owner.Name == "RuntimeHelpers" && m.IsStatic():
+		switch m.Name {
+		case "GetHashCode":
+			return Binding{Native: hashNative, Body: hashStub(m, true)}
+		case "TryGetHashCode":
+			return Binding{Native: hashNative, Body: hashStub(m, false)}
+		}
+	}
+	return Binding{}
+}
+
+func hashNative(c *Call) { c.ReturnInt(int(c.HashCode(c.Ref(0)))) }
+
+func enterNative(c *Call) {
+	if len(c.plan.Args) == 1 {
+		c.MonitorEnter(c.Ref(0), -1)
+		return
+	}
+	taken := abi.At[bool](c.Ptr(1))
+	if *taken {
+		c.Throw("System.ArgumentException", "Argument must be initialized to false (Parameter 'lockTaken')")
+	}
+	*taken = c.MonitorEnter(c.Ref(0), -1)
+}
+
+// hashStub reads the hash code. If assign is set, it asks Go for one that is missing.
+func hashStub(m *types.Method, assign bool) *il.Body {
+	var b il.Builder
+	slow, done := b.NewLabel(), b.NewLabel()
+	b.Arg(0)
+	b.Branch(opcode.Brfalse, slow)
+	b.Arg(0)
+	b.Int(hashOffset)
+	b.Op(opcode.Add, opcode.LdindI4)
+	b.Int(hashMask)
+	b.Op(opcode.And)
+	// The header lies before the object, so only a later use of the object keeps it in place for the load.
+	if assign {
+		b.Op(opcode.Dup)
+		b.Branch(opcode.Brtrue, done)
+		b.Op(opcode.Pop)
+	} else {
+		emitKeepAlive(&b, m.Module)
+		b.Branch(opcode.Br, done)
+	}
+	b.Mark(slow)
+	b.Arg(0)
+	b.Native(m)
+	b.Mark(done)
+	b.Op(opcode.Ret)
+	return b.Body()
+}
+
+func emitKeepAlive(b *il.Builder, core *types.Module) {
+	if gc, err := core.FindType("System", "GC"); err == nil && gc.FindMethod("KeepAlive", 1) != nil {
+		b.Arg(0)
+		b.Method(opcode.Call, gc.FindMethod("KeepAlive", 1))
+	}
+}
+
+// lockStub takes a free lock, or frees one that was entered once and that nobody waits for.
+// It is nil if the library has no compare-and-swap.
+func (rt *Runtime) lockStub(m *types.Method) *il.Body {
+	i4 := rt.Loader.Primitive(types.I4)
+	interlocked := rt.optionalClass("System.Threading.Interlocked")
+	if interlocked == nil {
+		return nil
+	}
+	swap := interlocked.FindMethodBySig("CompareExchange", i4.ByRefTo(), i4, i4)
+	if swap == nil {
+		return nil
+	}
+	var b il.Builder
+	threadID := func() {
+		b.Thread()
+		b.Int(int32(abi.ThreadID))
+		b.Op(opcode.Add, opcode.LdindI4)
+	}
+	free := func() { b.Int(0) }
+	from, to := free, threadID
+	if m.Name == "Exit" {
+		from, to = threadID, free
+	}
+	slow, hasFlag := b.NewLabel(), m.ParamCount() == 2
+	b.Arg(0)
+	b.Branch(opcode.Brfalse, slow)
+	if hasFlag {
+		b.Arg(1)
+		b.Op(opcode.LdindU1)
+		b.Branch(opcode.Brtrue, slow)
+	}
+	b.Arg(0)
+	b.Int(abi.HeaderOffset)
+	b.Op(opcode.Add)
+	to()
+	from()
+	b.Method(opcode.Call, swap)
+	from()
+	b.Branch(opcode.BneUn, slow)
+	if hasFlag {
+		b.Arg(1)
+		b.Int(1)
+		b.Op(opcode.StindI1)
+	}
+	b.Op(opcode.Ret)
+	b.Mark(slow)
+	b.Args(0, m.ParamCount())
+	b.Native(m)
+	b.Op(opcode.Ret)
+	return b.Body()
+}

@@ -1,0 +1,330 @@
+package vm
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/engine"
+	"github.com/cil/cil/internal/heap"
+)
+
+// Thread is a managed thread: a goroutine, locked to its OS thread, with a
+// stack for generated code. Unless a method says otherwise, only that goroutine calls it.
+type Thread struct {
+	*Runtime
+	State *abi.Thread // nil until the thread runs
+	Local any         // the library's
+
+	scope
+	exceptionState
+	id      uint32
+	stack   engine.Thread
+	mutator *heap.Mutator
+	statics threadStaticStore
+
+	// running is set while the thread may touch the heap, so that the collector must wait for it.
+	running          atomic.Bool
+	waiting          atomic.Bool // in Wait
+	unhandledIsFatal bool
+	awaiting         *initialization
+	deepLocks        []deepLock
+	hashSeed         uint32
+	sampledAt        time.Duration
+	atExit           []func()
+
+	interrupts, done chan struct{}
+
+	// Guarded by threadSet.mu.
+	osThread            uint64
+	background, started bool
+}
+
+// threadSet lists a runtime's threads.
+type threadSet struct {
+	mu         sync.Mutex
+	byID       map[uint32]*Thread
+	attached   []*Thread // those that have stacks; changing it also takes the world's read lock
+	lastID     uint32
+	foreground int           // threads that keep the program alive, apart from Main's
+	changed    chan struct{} // closed when foreground falls to zero
+	users      int           // goroutines that need the runtime's memory, and one for its owner
+	closed     atomic.Bool
+}
+
+// DefaultStackSize is the stack of a thread that asks for no size: that of the main thread on Linux.
+const DefaultStackSize = 8 << 20
+
+// NewThread returns a thread that has not started. Any goroutine may call it.
+func (rt *Runtime) NewThread() *Thread {
+	t := &Thread{Runtime: rt, interrupts: make(chan struct{}, 1), done: make(chan struct{})}
+	s := &rt.threads
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for t.id == 0 || s.byID[t.id] != nil {
+		s.lastID = (s.lastID + 1) & lockOwnerMask
+		t.id = s.lastID
+	}
+	t.hashSeed = t.id * 0x9E3779B9
+	return keepFirst(&s.byID, t.id, t)
+}
+
+// ID returns the managed thread id. Any goroutine may call it.
+func (t *Thread) ID() int { return int(t.id) }
+
+// ThreadByID returns a thread that has not ended, or nil.
+func (rt *Runtime) ThreadByID(id int) *Thread {
+	rt.threads.mu.Lock()
+	defer rt.threads.mu.Unlock()
+	return rt.threads.byID[uint32(id)]
+}
+
+// CurrentThread returns the managed thread that the caller runs on, or nil.
+func (rt *Runtime) CurrentThread() *Thread {
+	id := osThreadID()
+	rt.threads.mu.Lock()
+	defer rt.threads.mu.Unlock()
+	for _, t := range slices.Backward(rt.threads.attached) {
+		if t.osThread == id {
+			return t
+		}
+	}
+	return nil
+}
+
+// Discard frees the id of a thread that was never started. Any goroutine may call it.
+func (t *Thread) Discard() {
+	t.threads.mu.Lock()
+	defer t.threads.mu.Unlock()
+	if !t.started && t.osThread == 0 {
+		delete(t.threads.byID, t.id)
+	}
+}
+
+// Start runs body on a new goroutine. An exception that leaves it ends the run.
+// The caller is another, running thread; object becomes State.Object.
+func (t *Thread) Start(stackSize int, object Ref, body func(t *Thread)) error {
+	handle, err := t.Heap.NewHandle(heap.Strong, object)
+	if err != nil {
+		return err
+	}
+	t.start(stackSize, func(t *Thread) {
+		t.State.Object = handle.Target()
+		t.Heap.FreeHandle(handle)
+		body(t)
+	})
+	return nil
+}
+
+func (t *Thread) start(stackSize int, body func(t *Thread)) {
+	t.unhandledIsFatal = true
+	t.changeState(func() { t.started = true })
+	go func() {
+		if err := t.live(stackSize, body); err != nil {
+			t.abort("Fatal error. A thread could not start: " + err.Error())
+		}
+	}()
+}
+
+// Attach runs f as a new background thread on this goroutine. The error is an
+// *Exception if f threw, and the *Exit if the run has ended.
+func (rt *Runtime) Attach(f func(t *Thread)) error {
+	t := rt.NewThread()
+	t.background = true
+	return t.live(0, f)
+}
+
+// live is a thread's whole life.
+func (t *Thread) live(stackSize int, body func(t *Thread)) error {
+	defer t.finish()
+	if !t.addUser() {
+		return t.ended.Load()
+	}
+	defer func() { _ = t.dropUser() }() // Nobody is left to tell.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := t.attach(cmp.Or(stackSize, DefaultStackSize)); err != nil {
+		return err
+	}
+	defer t.detach()
+	err := t.run(body)
+	if len(t.atExit) > 0 {
+		_ = t.run((*Thread).runExitHooks) // It fails only if the run has ended.
+	}
+	return err
+}
+
+// AtExit has the thread call f as it ends. The thread is the caller, or has not started.
+func (t *Thread) AtExit(f func()) { t.atExit = append(t.atExit, f) }
+
+func (t *Thread) runExitHooks() {
+	for _, f := range t.atExit {
+		f()
+	}
+}
+
+// OSThreadID returns the system's number for the calling thread.
+func (t *Thread) OSThreadID() uint64 { return osThreadID() }
+
+// run calls body as the outermost Go frame of an attached thread.
+func (t *Thread) run(body func(t *Thread)) (err error) {
+	defer t.release(t.mark())
+	defer t.leave()
+	s := capture(func() {
+		t.enter()
+		t.startLibrary()
+		body(t)
+	})
+	if s != nil {
+		s = capture(func() {
+			exception := t.Try(func() { panic(s) })
+			if t.unhandledIsFatal {
+				t.dieOf(exception)
+			}
+			err = t.describe(exception)
+		})
+	}
+	if fault, ok := s.(*internalError); ok {
+		t.abort(fault.Error())
+	}
+	if s != nil {
+		t.abort("Fatal error. An exception was thrown while another was being reported.")
+		return t.ended.Load()
+	}
+	return err
+}
+
+// startLibrary runs Library.Start on the first thread. Later ones wait for it.
+func (t *Thread) startLibrary() {
+	if t.libraryStarter.CompareAndSwap(nil, t) {
+		defer close(t.libraryStarted)
+		t.Scope(func() { t.Library.Start(t) })
+	} else if !t.started && t.libraryStarter.Load() != t { // A thread that the library started must not wait for it.
+		t.Await(t.libraryStarted, -1)
+	}
+}
+
+func (t *Thread) attach(stackSize int) error {
+	stack, err := t.Engine.NewThread(host{t}, stackSize)
+	if err != nil {
+		return err
+	}
+	t.stack, t.State = stack, stack.State()
+	t.State.ID = t.id
+	t.counts.threads.Add(1)
+	if t.Config.Sample != nil {
+		t.sampledAt = threadTime()
+	}
+	t.world.RLock()
+	defer t.world.RUnlock()
+	t.mutator = t.Heap.NewMutator(t.State, t.stopWorld)
+	t.threads.mu.Lock()
+	defer t.threads.mu.Unlock()
+	t.osThread = osThreadID()
+	t.threads.attached = append(t.threads.attached, t)
+	if t.ended.Load() != nil {
+		t.State.StopRequested.Or(stopRequest)
+	}
+	return nil
+}
+
+func (t *Thread) detach() {
+	t.world.RLock()
+	defer t.world.RUnlock()
+	t.threads.mu.Lock()
+	t.threads.attached = slices.DeleteFunc(t.threads.attached, func(other *Thread) bool { return other == t })
+	t.threads.mu.Unlock()
+	t.mutator.Close()
+	_ = t.stack.Close() // Unmapping fails only for a bad address.
+	t.State, t.stack, t.mutator, t.scope, t.statics = nil, nil, nil, scope{}, threadStaticStore{}
+}
+
+func (t *Thread) finish() {
+	close(t.done)
+	t.changeState(func() {
+		t.started = false
+		delete(t.threads.byID, t.id)
+	})
+}
+
+// Done is closed when the thread has ended. Any goroutine may call it.
+func (t *Thread) Done() <-chan struct{} { return t.done }
+
+// SetBackground says whether the program may end without this thread. Any goroutine may call it.
+func (t *Thread) SetBackground(background bool) {
+	t.changeState(func() { t.background = background })
+}
+
+// IsBackground is the inverse of SetBackground.
+func (t *Thread) IsBackground() bool {
+	t.threads.mu.Lock()
+	defer t.threads.mu.Unlock()
+	return t.background
+}
+
+// changeState keeps the count of foreground threads across a change.
+func (t *Thread) changeState(change func()) {
+	s := &t.threads
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t.started && !t.background {
+		s.foreground--
+	}
+	change()
+	if t.started && !t.background {
+		s.foreground++
+	}
+	if s.foreground == 0 && s.changed != nil {
+		close(s.changed)
+		s.changed = nil
+	}
+}
+
+func (t *Thread) awaitForeground() {
+	s := &t.threads
+	s.mu.Lock()
+	if s.foreground == 0 {
+		s.mu.Unlock()
+		return
+	}
+	none := make(chan struct{})
+	s.changed = none
+	s.mu.Unlock()
+	t.Await(none, -1)
+}
+
+// StackRemaining returns about how many bytes of stack are left.
+func (t *Thread) StackRemaining() int {
+	for frame := range t.stack.Frames() {
+		if frame.Code != nil {
+			return int(frame.Base) - int(t.State.StackLimit)
+		}
+	}
+	return DefaultStackSize
+}
+
+// addUser keeps the runtime's memory until dropUser. It fails once the run has ended.
+func (rt *Runtime) addUser() bool {
+	rt.threads.mu.Lock()
+	defer rt.threads.mu.Unlock()
+	if rt.ended.Load() != nil {
+		return false
+	}
+	rt.threads.users++
+	return true
+}
+
+func (rt *Runtime) dropUser() error {
+	rt.threads.mu.Lock()
+	rt.threads.users--
+	last := rt.threads.users == 0
+	rt.threads.mu.Unlock()
+	if last {
+		return rt.free()
+	}
+	return nil
+}
