@@ -21,9 +21,24 @@ type dataItem struct {
 	address         metadata.Address
 }
 
+// A dataPointer is the address of a label. It takes no room until the size of a pointer is known.
 type dataPointer struct {
 	offset int
 	label  token
+}
+
+func (item *dataItem) makeRoomForPointers(size int) {
+	if len(item.pointers) == 0 {
+		return
+	}
+	var bytes []byte
+	copied := 0
+	for i, pointer := range item.pointers {
+		bytes = append(bytes, item.bytes[copied:pointer.offset]...)
+		copied, item.pointers[i].offset = pointer.offset, len(bytes)
+		bytes = appendLittleEndian(bytes, 0, size)
+	}
+	item.bytes = append(bytes, item.bytes[copied:]...)
 }
 
 type vtableFixup struct {
@@ -40,13 +55,6 @@ type export struct {
 	at      span
 	name    string
 	ordinal uint16
-}
-
-func (o *Options) pointerSize() int {
-	if o.Image.PE32Plus {
-		return 8
-	}
-	return 4
 }
 
 func (p *parser) dataLabel() token {
@@ -94,7 +102,6 @@ func (p *parser) dataValue(item *dataItem) {
 	case element == 0 && p.accept('&'):
 		p.expect('(')
 		item.pointers = append(item.pointers, dataPointer{len(item.bytes), p.dataLabel()})
-		item.bytes = appendLittleEndian(item.bytes, 0, p.options.pointerSize())
 		p.expect(')')
 	default:
 		p.lexState = start

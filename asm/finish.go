@@ -33,7 +33,7 @@ func (p *parser) finishBody(m *method, owner *class, clean bool) {
 	p.encodeBranches()
 	m.body.Clauses = p.encodeClauses()
 	m.hasBody, m.body.Code, m.tokens = true, p.codeSlab.copyOf(c.bytes), p.offsetSlab.copyOf(c.tokens)
-	if len(c.slots) > 0 {
+	if c.hasLocals {
 		m.locals = p.localsSignature()
 	}
 	if p.errors == errors {

@@ -106,6 +106,9 @@ func skipBlanks(text string, i int) int {
 	return i
 }
 
+// pragma hides one of our own directives from other assemblers. To us it is white space.
+const pragma = "//cil:"
+
 // skipSpace moves over white space and comments.
 func (p *parser) skipSpace() {
 	for {
@@ -114,6 +117,8 @@ func (p *parser) skipSpace() {
 		switch {
 		case rest == "" || rest[0] != '/' && rest[0] < utf8.RuneSelf:
 			return
+		case strings.HasPrefix(rest, pragma):
+			p.offset += len(pragma)
 		case strings.HasPrefix(rest, "//"):
 			if end := strings.IndexByte(rest, '\n'); end >= 0 {
 				p.offset += end + 1

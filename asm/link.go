@@ -82,6 +82,7 @@ func (l *linker) link() *Result {
 	for _, setting := range gather(l, func(u *unit) []func(*linker) { return u.settings }) {
 		setting(l)
 	}
+	l.applyImageOptions()
 	l.collectClasses()
 	l.defineModule()
 	l.defineManifest()
@@ -91,7 +92,13 @@ func (l *linker) link() *Result {
 	}
 	l.describeManifest()
 	l.layOutData()
-	l.setImageOptions()
+	if l.image.PE32Plus {
+		l.image.Flags &^= metadata.CLI32BitRequired | metadata.CLI32BitPreferred
+	}
+	if l.options.Kind == Program && l.image.EntryPoint == 0 && !l.failed() {
+		l.errorf(span{}, "a program needs a method with .entrypoint").
+			help = "add .entrypoint to the main method, or assemble a library with --dll"
+	}
 	if l.failed() && !l.options.KeepGoing {
 		return nil
 	}
@@ -118,6 +125,7 @@ func (l *linker) defineModule() {
 		extension = ".dll"
 	}
 	l.outputName = filepath.Base(cmp.Or(l.options.Name, cmp.Or(stem(l.files.files[0].name), "program")+extension))
+	l.image.ExportName = l.outputName
 	l.Add(metadata.TableModule, 0, l.String(cmp.Or(l.moduleName, l.outputName)), 0, 0, 0)
 
 	for _, a := range gather(l, func(u *unit) []*assembly { return u.assemblies }) {
@@ -157,32 +165,36 @@ func (l *linker) setEntryPoint(token metadata.Token, at span) {
 	l.image.EntryPoint, l.entryPoint = token, at
 }
 
-// setImageBase takes the base of a 64-bit image, as a disassembler prints it, only for such an image.
-func (l *linker) setImageBase(base uint64) {
-	const limit = 0x80000000
-	if base <= limit || l.options.Image.PE32Plus {
-		l.image.ImageBase = base
-	}
-}
-
-// setImageOptions lets the options override the directives.
-func (l *linker) setImageOptions() {
-	if l.options.Kind == Program && l.image.EntryPoint == 0 && !l.failed() {
-		l.errorf(span{}, "a program needs a method with .entrypoint").help = "add .entrypoint to the main method, or assemble a library"
-	}
+// applyImageOptions lets the options override the directives.
+func (l *linker) applyImageOptions() {
 	text, image := l.image, l.options.Image
-	image.DLL, image.EntryPoint, image.VTableFixups, image.Exports = text.DLL, text.EntryPoint, text.VTableFixups, text.Exports
-	image.ExportName, image.PDB = l.outputName, nil
+	image.EntryPoint, image.VTableFixups, image.Exports, image.PDB = 0, nil, nil, nil
+	image.Machine = cmp.Or(image.Machine, text.Machine)
+	image.PE32Plus = image.PE32Plus || is64Bit(image.Machine)
+	if image.PE32Plus || text.ImageBase <= max32BitBase { // ildasm prints the base of a 64-bit image, but not its machine
+		image.ImageBase = cmp.Or(image.ImageBase, text.ImageBase)
+	}
 	image.Flags = cmp.Or(image.Flags, text.Flags)
-	image.ImageBase = cmp.Or(image.ImageBase, text.ImageBase)
 	image.Subsystem = cmp.Or(image.Subsystem, text.Subsystem)
 	image.StackReserve = cmp.Or(image.StackReserve, text.StackReserve)
 	image.FileAlignment = cmp.Or(image.FileAlignment, text.FileAlignment)
+	image.RuntimeVersion = cmp.Or(image.RuntimeVersion, text.RuntimeVersion)
 	image.Win32Resources = append(text.Win32Resources, image.Win32Resources...)
-	if image.PE32Plus {
-		image.Flags &^= metadata.CLI32BitRequired | metadata.CLI32BitPreferred
-	}
 	l.image = image
+}
+
+const max32BitBase = 0x80000000
+
+func is64Bit(machine uint16) bool {
+	const itanium, riscV64, loongArch64 = 0x200, 0x5064, 0x6264
+	return slices.Contains([]uint16{metadata.MachineAMD64, metadata.MachineARM64, itanium, riscV64, loongArch64}, machine)
+}
+
+func (l *linker) pointerSize() int {
+	if l.image.PE32Plus {
+		return 8
+	}
+	return 4
 }
 
 func (l *linker) addWin32Resources(name string, at span) {

@@ -34,6 +34,7 @@ func (l *linker) layOutData() {
 	items := gather(l, func(u *unit) []*dataItem { return u.data })
 	l.dataByLabel = make(map[string]*dataItem, len(items))
 	for _, item := range items {
+		item.makeRoomForPointers(l.pointerSize())
 		if name := item.label.text; name != "" && l.dataByLabel[name] != nil {
 			l.errorf(item.label.span, "the data label %s is defined twice", name)
 		} else if name != "" {
@@ -92,7 +93,7 @@ func (l *linker) dataShape(f *field) (size, alignment int) {
 		return size, size
 	}
 	if element != metadata.ElemValueType {
-		return 0, l.options.pointerSize()
+		return 0, l.pointerSize()
 	}
 	c := l.localClass(f.sig.unit.refs[binary.LittleEndian.Uint32([]byte(sig[3:7]))])
 	if c == nil {
@@ -144,7 +145,7 @@ func (l *linker) fillVTables(items *[]*dataItem) []*vtable {
 			l.warnf(entry.at, "no .vtfixup has slot %d of table %d, so this has no effect", entry.slot, entry.table)
 			continue
 		case m.export != nil:
-			size := l.options.pointerSize()
+			size := l.pointerSize()
 			data := &dataItem{area: metadata.AreaWritable, bytes: make([]byte, size), alignment: size}
 			v = &vtable{vtableFixup{count: 1, kind: uint32(size/4) | fixupFromUnmanaged}, data, map[uint32]*export{}}
 			tables, *items = append(tables, v), append(*items, data)

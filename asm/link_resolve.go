@@ -107,13 +107,16 @@ func (l *linker) isThisModule(scope *ref) bool {
 	switch {
 	case scope == nil:
 		return true
-	case scope.kind == refModule:
-		return scope.name == l.moduleName
 	case scope.kind == refAssembly:
 		return l.byAlias[scope.name] == nil &&
 			(l.assembly != nil && scope.name == l.assembly.name || l.isCoreLibrary && scope.name == "mscorlib")
 	}
 	return scope.kind == refCore && l.isCoreLibrary
+}
+
+// namesThisModule reports whether a scope is [.module] with our own name. A type there is a TypeRef, as some compilers emit.
+func (l *linker) namesThisModule(scope *ref) bool {
+	return scope.kind == refModule && scope.name == l.moduleName
 }
 
 // localClass returns the class of this module that r names, if any.
@@ -144,6 +147,8 @@ func (l *linker) resolveType(r *ref) metadata.Token {
 		// another module of this assembly has it, and the runtime looks in the exported types
 	case l.isThisModule(r.parent), l.localClass(r.parent) != nil:
 		l.undefinedClass(r)
+		scope = thisModule
+	case l.namesThisModule(r.parent):
 		scope = thisModule
 	default:
 		scope = l.token(r.parent)
@@ -265,7 +270,7 @@ func (l *linker) resolveMember(r *ref) metadata.Token {
 	case r.parent.kind == refAssembly && !l.isThisModule(r.parent):
 		l.errorf(r.at, "a member of another assembly needs its class: [%s]Class::%s", r.parent.name, r.name)
 		return 0
-	case r.parent.kind == refCore, r.parent.kind == refNoScope, !l.isThisModule(r.parent):
+	case !l.isThisModule(r.parent) && !l.namesThisModule(r.parent):
 		owner = l.token(r.parent)
 	}
 	if owner.Table() == metadata.TableTypeDef {

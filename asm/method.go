@@ -114,6 +114,10 @@ func (p *parser) methodDirective() {
 		m.body.InitLocals = true
 	case p.acceptWord(".nobody"):
 		code.noBody = true
+	case p.acceptWord(".returnname"):
+		if name := p.dottedName(); len(m.params) > 0 {
+			m.params[0].name = name
+		}
 	case p.acceptWord(".emitbyte"):
 		p.mark(at)
 		code.bytes, code.raw = append(code.bytes, byte(p.integer(8))), true

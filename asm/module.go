@@ -93,10 +93,16 @@ func (p *parser) acceptSetting() bool {
 		p.set(func(l *linker) { l.image.Subsystem = subsystem })
 	case p.acceptWord(".imagebase"):
 		base := uint64(p.integer(64))
-		p.set(func(l *linker) { l.setImageBase(base) })
+		p.set(func(l *linker) { l.image.ImageBase = base })
 	case p.acceptWord(".stackreserve"):
 		size := uint64(p.integer(64))
 		p.set(func(l *linker) { l.image.StackReserve = size })
+	case p.acceptWord(".machine"):
+		machine := uint16(p.unsigned(math.MaxUint16))
+		p.set(func(l *linker) { l.image.Machine = machine })
+	case p.acceptWord(".runtimeversion"):
+		version := p.stringLiteral()
+		p.set(func(l *linker) { l.image.RuntimeVersion = version })
 	case p.acceptWord(".mscorlib"):
 		p.set(func(l *linker) { l.isCoreLibrary = true })
 	case p.acceptWord(".win32resource"):

@@ -347,5 +347,10 @@ func (p *parser) memberName() string {
 		p.next()
 		return text
 	}
+	if (p.tok.kind == integer || p.tok.kind == floating) && isDigit(p.tok.text[0]) { // monodis does not quote these
+		start := p.offset - len(p.tok.text)
+		p.offset = nameEnd(p.text, start)
+		p.tok = token{p.text[start:p.offset], p.span(start, p.offset), word}
+	}
 	return p.dottedName()
 }

@@ -199,7 +199,9 @@ func (p *parser) arraySuffix(start int) bool {
 	}
 	rank := 0
 	for more := true; more; more = p.accept(',') {
-		if !p.accept(ellipsis) && p.tok.kind == integer {
+		if open := p.accept(ellipsis); open && p.tok.kind == integer { // a size with no lower bound
+			sizes = set(sizes, rank, p.integer(32))
+		} else if p.tok.kind == integer {
 			first := int64(int32(p.integer(32)))
 			if !p.accept(ellipsis) {
 				sizes, lowerBounds = set(sizes, rank, first), set(lowerBounds, rank, 0)
