@@ -1,0 +1,162 @@
+// Package dotnet runs programs on .NET's own class library, unmodified, by
+// supplying what that expects of its runtime. The contract is private to one
+// major version; docs/dotnet-library.md describes our side of it.
+package dotnet
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/corelib"
+	"github.com/cil/cil/internal/corelib/dotnet/interop"
+	"github.com/cil/cil/internal/corelib/dotnet/reflection"
+	"github.com/cil/cil/internal/corelib/dotnet/threading"
+	"github.com/cil/cil/internal/locate"
+	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/internal/vm"
+	"github.com/cil/cil/metadata"
+)
+
+const (
+	majorVersion = 10
+	coreName     = "System.Private.CoreLib"
+)
+
+// Library is an installed .NET's class library, for one runtime.
+type Library struct {
+	*reflection.Reflector
+	folder string
+	core   *metadata.File
+
+	rt     *vm.Runtime
+	table  corelib.Table
+	linker *interop.Linker
+
+	assemblies sync.Map // a file's name to its *types.Module
+	fileNames  func() []string
+
+	environment environment
+	process     processState
+	console     console
+}
+
+// Open returns the class library of a framework.
+func Open(framework locate.Framework) (vm.Library, error) {
+	core, err := metadata.Open(filepath.Join(framework.Dir, coreName+".dll"))
+	if err != nil {
+		return nil, fmt.Errorf("the class library of .NET %s: %w", framework.Version, err)
+	}
+	if major := core.Assembly(1).Version.Major; major != majorVersion {
+		return nil, fmt.Errorf("%s is the class library of .NET %d, and cil needs that of .NET %d", framework.Dir, major, majorVersion)
+	}
+	l := &Library{folder: filepath.Clean(framework.Dir), core: core}
+	l.fileNames = sync.OnceValue(l.listFiles)
+	return l, nil
+}
+
+// Load implements vm.Library.
+func (l *Library) Load(rt *vm.Runtime) (*types.Module, error) {
+	l.rt = rt
+	l.Reflector = reflection.New(rt)
+	l.linker = interop.NewLinker(rt, l.Reflector, l.folder)
+
+	// Of two natives with one name, the first is used.
+	t := &l.table
+	threading.Bind(t, l.setErrno)
+	l.Reflector.AddTo(t)
+	l.linker.AddTo(t)
+	l.bindObjects(t)
+	l.bindMethodTables(t)
+	l.bindExceptions(t)
+	l.bindGC(t)
+	l.bindHandles(t)
+	l.bindProcess(t)
+	l.bindEnvironment(t)
+	l.bindConsole(t)
+	l.bindTerminal(t)
+	l.bindMessages(t)
+	bindComparers(t)
+	bindDiagnostics(t)
+
+	core := rt.Loader.AddModule(l.core, l.core.Path)
+	l.assemblies.Store(coreName+".dll", core)
+	return core, nil
+}
+
+// Assembly implements vm.Library.
+func (l *Library) Assembly(name types.AssemblyName) (*types.Module, error) {
+	if name.IsFile || name.Culture != "" || strings.ContainsAny(name.Name, `/\`) {
+		return nil, nil
+	}
+	m, err := l.loadFile(name.Name + ".dll")
+	if !errors.Is(err, fs.ErrNotExist) {
+		return m, err
+	}
+	for _, file := range l.fileNames() {
+		if strings.EqualFold(file, name.Name+".dll") {
+			return l.loadFile(file)
+		}
+	}
+	return nil, nil
+}
+
+func (l *Library) loadFile(name string) (*types.Module, error) {
+	if m, ok := l.assemblies.Load(name); ok {
+		return m.(*types.Module), nil
+	}
+	file, err := metadata.Open(filepath.Join(l.folder, name))
+	if err != nil {
+		return nil, err
+	}
+	m, _ := l.assemblies.LoadOrStore(name, l.rt.Loader.AddModule(file, file.Path))
+	return m.(*types.Module), nil
+}
+
+// listFiles returns the names of the library's assemblies.
+func (l *Library) listFiles() []string {
+	entries, _ := os.ReadDir(l.folder)
+	var names []string
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".dll") {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// Bind implements vm.Library.
+func (l *Library) Bind(m *types.Method) vm.Binding {
+	if l.owns(m.Module) {
+		if binding := l.table.Bind(l.rt, m); binding.Native != nil || binding.Body != nil {
+			return binding
+		}
+	}
+	if m.IsPInvoke() || m.IsInternalCall() {
+		return l.linker.Bind(m)
+	}
+	return l.BindAccessor(m)
+}
+
+// owns says whether a module is one of the library's.
+func (l *Library) owns(m *types.Module) bool {
+	rest, ok := strings.CutPrefix(m.Path, l.folder)
+	return ok && strings.LastIndexByte(rest, filepath.Separator) == 0
+}
+
+// Import implements vm.Importer.
+func (l *Library) Import(t *vm.Thread, m *types.Method) uintptr { return l.linker.Import(t, m) }
+
+// InitTypeObject implements vm.Library.
+func (l *Library) InitTypeObject(object abi.Ref, of *types.Type) {
+	offset := vm.Must(l.rt.Loader.Core(types.RuntimeType).FindField("m_handle").Offset())
+	*abi.At[uintptr](uintptr(object) + abi.DataOffset + uintptr(offset)) = l.rt.TypeHandle(of)
+}
+
+// setErrno reports the failure of a native that the library takes for a C function.
+func (l *Library) setErrno(_ *vm.Thread, code int) { *l.linker.Errno() = int32(code) }
