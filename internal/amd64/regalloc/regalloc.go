@@ -80,6 +80,9 @@ type Operand struct {
 	Reg Reg
 }
 
+// ReadsHome reports, after Run, whether the instruction finds the value in memory.
+func (op Operand) ReadsHome() bool { return op.Reg == NoReg && op.Role&onEdge == 0 }
+
 // Inst is an instruction. Its index is its position.
 type Inst struct {
 	Operands int32 // the index of the first; they end where the next instruction's begin

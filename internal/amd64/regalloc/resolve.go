@@ -1,5 +1,7 @@
 package regalloc
 
+import "sort"
+
 // Loc is a register, a spill slot, or one of the places below.
 type Loc int32
 
@@ -51,6 +53,14 @@ func (a *Allocator) Home(v Value) Loc {
 		return firstSlot + Loc(info.Slot)
 	}
 	return Remade
+}
+
+// MovesIn returns the Moves within a block.
+func (a *Allocator) MovesIn(b *Block) []Move {
+	first := func(position int32) int {
+		return sort.Search(len(a.Moves), func(i int) bool { return a.Moves[i].At >= position })
+	}
+	return a.Moves[first(b.Start):first(b.End)]
 }
 
 func (a *Allocator) addMove(to, from Loc, v Value) {

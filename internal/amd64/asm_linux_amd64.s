@@ -1,0 +1,107 @@
+#include "go_asm.h"
+#include "textflag.h"
+
+// Offsets in the kernel's ucontext and siginfo.
+#define context_r15 96
+#define context_rsp 160
+#define context_rip 168
+#define context_flags 176
+#define info_code 8
+#define info_address 16
+
+#define SI_KERNEL 0x80
+
+// func enter(state *link.Thread, stub uintptr)
+// The frame makes the assembler save BP.
+TEXT ·enter(SB), NOSPLIT, $8-16
+	MOVQ state+0(FP), R15
+	MOVQ stub+8(FP), AX
+	CALL AX
+	RET
+
+// ZONE replaces the address in CX by the kind of code that it is.
+#define ZONE \
+	SHRQ    $const_zoneShift, CX; \
+	XORL    R8, R8; \
+	CMPQ    CX, $const_numZones; \
+	CMOVQCC R8, CX; \
+	LEAQ    ·zones(SB), R8; \
+	MOVBLZX (R8)(CX*1), CX
+
+// handleSignal has C's convention: DI is the signal, SI the siginfo and DX the
+// ucontext. In generated code, it sends the thread to a stub that returns to Go.
+TEXT handleSignal<>(SB), NOSPLIT|NOFRAME, $0-0
+	MOVQ context_rip(DX), AX
+	MOVQ context_r15(DX), R9
+	MOVQ AX, CX
+	ZONE
+	CMPL DI, $const_interruptNumber
+	JEQ  interrupt
+	CMPL info_code(SI), $0
+	JLE  chain // sent by a process
+	MOVQ info_address(SI), R10
+	CMPL CX, $const_noCode
+	JNE  fault
+
+	// A call through a bad function pointer has left its return address.
+	CMPQ AX, R10
+	JNE  chain
+	MOVQ context_rsp(DX), CX
+	MOVQ (CX), CX
+	ZONE
+	CMPL CX, $const_methodCode
+	JNE  chain
+
+fault:
+	// The kernel does not report an address that is not canonical.
+	MOVQ    $-1, CX
+	CMPL    info_code(SI), $SI_KERNEL
+	CMOVQEQ CX, R10
+	MOVQ    R10, const_threadFaultAddress(R9)
+	MOVQ    AX, const_threadPC(R9)
+	MOVQ    const_threadFaultStub(R9), AX
+	MOVQ    AX, context_rip(DX)
+	RET
+
+interrupt:
+	CMPL CX, $const_methodCode
+	JNE  chain
+	CMPL const_threadInterruptWanted(R9), $0
+	JEQ  chain
+	MOVL $0, const_threadInterruptWanted(R9)
+	MOVQ AX, const_threadPC(R9)
+	MOVQ context_flags(DX), AX
+	MOVQ AX, const_threadFlags(R9)
+	MOVQ const_threadInterruptStub(R9), AX
+	MOVQ AX, context_rip(DX)
+
+	// Go may have sent the same signal meanwhile, so it hears of this one too.
+chain:
+	LEAQ ·previousHandlers(SB), AX
+	MOVL DI, DI
+	MOVQ (AX)(DI*8), AX
+	JMP  AX
+
+// func signalHandlerAddress() uintptr
+TEXT ·signalHandlerAddress(SB), NOSPLIT, $0-8
+	LEAQ handleSignal<>(SB), AX
+	MOVQ AX, ret+0(FP)
+	RET
+
+// func cpuid(leaf uint32) (a, b, c, d uint32)
+TEXT ·cpuid(SB), NOSPLIT, $0-24
+	MOVL leaf+0(FP), AX
+	XORL CX, CX
+	CPUID
+	MOVL AX, a+8(FP)
+	MOVL BX, b+12(FP)
+	MOVL CX, c+16(FP)
+	MOVL DX, d+20(FP)
+	RET
+
+// func xgetbv() uint32
+TEXT ·xgetbv(SB), NOSPLIT, $0-4
+	XORL CX, CX
+	XGETBV
+	MOVL AX, ret+0(FP)
+	RET
