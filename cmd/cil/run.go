@@ -1,0 +1,110 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cil/cil/internal/diag"
+	"github.com/cil/cil/internal/launch"
+	"github.com/cil/cil/internal/profile"
+	"github.com/cil/cil/internal/safefile"
+	"github.com/cil/cil/internal/vm"
+)
+
+func init() { commands = append(commands, runCommand) }
+
+type runFlags struct {
+	library, engine, profile string
+	stats                    bool
+}
+
+func runCommand() *cobra.Command {
+	var flags runFlags
+	cmd := &cobra.Command{
+		Use:   "run [flags] FILE [ARG...]",
+		Short: "Run a program, from an assembly or ILAsm text",
+		Long: `Run a program, from an assembly or ILAsm text, and exit with its status.
+
+Assemblies and .il files that it refers to are looked for beside it. It runs on
+.NET 10's class library if that is installed, and otherwise on a small built-in one.
+It can do whatever you can: cil is not a sandbox.`,
+		Example: "  cil run hello.il\n  cil run --stats app.dll input.txt",
+		Args:    cobra.MinimumNArgs(1),
+		RunE:    func(_ *cobra.Command, args []string) error { return flags.run(args[0], args[1:]) },
+	}
+	cmd.Flags().SetInterspersed(false) // What follows FILE is the program's.
+	cmd.Flags().StringVar(&flags.library, "library", "", "the class library: builtin or dotnet (default dotnet, if installed)")
+	cmd.Flags().StringVar(&flags.engine, "engine", "", "what runs the code: jit or interp (default jit, where there is one)")
+	cmd.Flags().BoolVar(&flags.stats, "stats", false, "print compile and collection times at exit")
+	cmd.Flags().StringVar(&flags.profile, "profile", "", "write a profile for pprof to `FILE`")
+	return cmd
+}
+
+func (f *runFlags) run(program string, args []string) error {
+	start := time.Now()
+	switches, err := vm.ParseDebug(os.Getenv("CIL_DEBUG"))
+	if err != nil {
+		return usageError{fmt.Errorf("CIL_DEBUG: %w", err)}
+	}
+	var rt *vm.Runtime
+	var recorder profile.Recorder
+	config := vm.Config{
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Program: program, Args: args, Env: os.Environ(), Debug: switches,
+		Ended: func(exit *vm.Exit) { os.Exit(f.finish(rt, &recorder, exit.Status, time.Since(start))) },
+	}
+	if f.profile != "" {
+		if err := safefile.CheckDistinct(f.profile, program); err != nil {
+			return err
+		}
+		config.Sample = recorder.Add
+	}
+	rt, err = launch.New(launch.Options{Config: config, Library: f.library, Engine: f.engine})
+	if _, misuse := errors.AsType[*launch.ChoiceError](err); misuse {
+		return usageError{err}
+	}
+	if err != nil {
+		return err
+	}
+	_, err = rt.RunMain()
+	if list, ok := errors.AsType[diag.List](err); ok {
+		list.Print(os.Stderr)
+		return exitStatus(exitBadInput)
+	}
+	if err == nil {
+		select {} // Another thread is in Ended.
+	}
+	return err
+}
+
+// finish writes what the flags ask for, and returns the status to exit with.
+func (f *runFlags) finish(rt *vm.Runtime, recorder *profile.Recorder, status int, elapsed time.Duration) int {
+	if f.stats {
+		printStats(os.Stderr, rt.Stats(), elapsed)
+	}
+	if f.profile != "" {
+		if err := safefile.Write(f.profile, recorder.Encode(rt, elapsed)); err != nil {
+			fmt.Fprintf(os.Stderr, "cil: %v\n", err)
+			return cmp.Or(status, exitBadInput)
+		}
+	}
+	return status
+}
+
+func printStats(w io.Writer, s vm.Stats, elapsed time.Duration) {
+	ms := func(d time.Duration) float64 { return d.Seconds() * 1000 }
+	tier := func(name string, t vm.TierStats) {
+		fmt.Fprintf(w, "%-12s %9.1f ms  %d methods, %d KB of code\n", name, ms(t.Time), t.Methods, t.CodeBytes>>10)
+	}
+	fmt.Fprintf(w, "%-12s %9.1f ms  %d threads, %d exceptions\n", "total", ms(elapsed), s.Threads, s.Exceptions)
+	tier("quick JIT", s.Quick)
+	tier("optimiser", s.Optimized)
+	fmt.Fprintf(w, "%-12s %9.1f ms  %d collections (%d full), longest pause %.1f ms, %d KB allocated\n", "collector",
+		ms(s.Heap.TotalPause), s.Heap.Collections, s.Heap.FullCollections, ms(s.Heap.LongestPause), s.Heap.Allocated>>10)
+}

@@ -1,0 +1,21 @@
+package launch
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/cil/cil/internal/engine"
+	"github.com/cil/cil/internal/interp"
+)
+
+func chooseEngine(name string) (func() (engine.Engine, error), error) {
+	switch {
+	case name == "interp" || name == "" && !hasJIT:
+		return func() (engine.Engine, error) { return interp.New(), nil }, nil
+	case name != "" && name != "jit":
+		return nil, &ChoiceError{"engine", name, "jit or interp"}
+	case !hasJIT:
+		return nil, fmt.Errorf("the JIT does not support %s/%s: use --engine interp", runtime.GOOS, runtime.GOARCH)
+	}
+	return newJIT, nil
+}

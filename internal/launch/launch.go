@@ -1,0 +1,100 @@
+// Package launch puts a runtime together: it chooses the class library and the
+// back end, and reads the files that the .NET SDK leaves beside a program.
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/cil/cil/internal/corelib/dotnet"
+	"github.com/cil/cil/internal/input"
+	"github.com/cil/cil/internal/locate"
+	"github.com/cil/cil/internal/vm"
+	"github.com/cil/cil/metadata"
+)
+
+// The class libraries.
+const (
+	Builtin = "builtin"
+	DotNet  = "dotnet"
+)
+
+// Options says what runtime to make.
+type Options struct {
+	vm.Config
+	Library string // empty means .NET's if it is installed
+	Engine  string // empty means the fastest that this system has
+}
+
+// ChoiceError reports a library or engine that does not exist.
+type ChoiceError struct{ What, Given, Known string }
+
+func (e *ChoiceError) Error() string {
+	return fmt.Sprintf("unknown %s %q: choose %s", e.What, e.Given, e.Known)
+}
+
+// New makes a runtime. If there is a Program, assemblies are also looked for beside it.
+func New(options Options) (*vm.Runtime, error) {
+	config := options.Config
+	newEngine, err := chooseEngine(options.Engine)
+	if err != nil {
+		return nil, err
+	}
+	if config.Open == nil {
+		config.Open = opener(config.Stderr)
+	}
+	if config.Program != "" {
+		folder, err := filepath.Abs(filepath.Dir(config.Program))
+		if err != nil {
+			return nil, err
+		}
+		config.SearchPath = append([]string{folder}, config.SearchPath...)
+		config.NativePath = append([]string{folder}, config.NativePath...)
+	}
+	library, err := chooseLibrary(options.Library, &config)
+	if err != nil {
+		return nil, err
+	}
+	if err := applyHeapLimit(&config); err != nil {
+		return nil, err
+	}
+	backEnd, err := newEngine()
+	if err != nil {
+		return nil, err
+	}
+	return vm.New(config, library, backEnd)
+}
+
+func chooseLibrary(name string, config *vm.Config) (vm.Library, error) {
+	if name != "" && name != Builtin && name != DotNet {
+		return nil, &ChoiceError{"library", name, "builtin or dotnet"}
+	}
+	if name != Builtin {
+		framework, err := locate.DotNet()
+		if err == nil {
+			if err := readHostFiles(config, framework); err != nil {
+				return nil, err
+			}
+			return dotnet.Open(framework)
+		}
+		if _, absent := errors.AsType[*locate.NotFoundError](err); !absent || name == DotNet {
+			return nil, fmt.Errorf("%w\nInstall it from https://dot.net, or set DOTNET_ROOT to its folder", err)
+		}
+	}
+	config.DeferLoadErrors = true
+	return nil, errors.New("there is no built-in class library")
+}
+
+// opener reads assemblies and ILAsm text, and prints the assembler's warnings.
+func opener(warnings io.Writer) func(string) (*metadata.File, vm.LineTable, error) {
+	return func(path string) (*metadata.File, vm.LineTable, error) {
+		assembly, err := input.Open(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		assembly.Warnings.Print(warnings)
+		return assembly.File, assembly, nil
+	}
+}
