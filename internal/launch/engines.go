@@ -4,18 +4,19 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/cil/cil/internal/amd64"
 	"github.com/cil/cil/internal/engine"
 	"github.com/cil/cil/internal/interp"
 )
 
 func chooseEngine(name string) (func() (engine.Engine, error), error) {
 	switch {
-	case name == "interp" || name == "" && !hasJIT:
+	case name == "interp" || name == "" && !amd64.Available():
 		return func() (engine.Engine, error) { return interp.New(), nil }, nil
 	case name != "" && name != "jit":
 		return nil, &ChoiceError{"engine", name, "jit or interp"}
-	case !hasJIT:
-		return nil, fmt.Errorf("the JIT does not support %s/%s: use --engine interp", runtime.GOOS, runtime.GOARCH)
+	case !amd64.Available():
+		return nil, fmt.Errorf("the JIT does not support this machine (%s/%s): use --engine interp", runtime.GOOS, runtime.GOARCH)
 	}
-	return newJIT, nil
+	return amd64.New, nil
 }
