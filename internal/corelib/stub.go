@@ -89,3 +89,22 @@ func Original(rt *vm.Runtime, m *types.Method) *types.Method {
 		return vm.Binding{Body: vm.Must(il.Of(m))}
 	})
 }
+
+// Forward ends a native by calling a static method that has its signature.
+func Forward(c *vm.Call, target *types.Method) {
+	isStruct := func(t *types.Type) bool { return t.Underlying().Kind == types.ValueType }
+	sig := vm.Must(target.Signature())
+	args := make([]uint64, len(sig.Params))
+	for i, param := range sig.Params {
+		if isStruct(param) {
+			args[i] = uint64(c.Struct(i))
+		} else {
+			args[i] = c.Uint64(i)
+		}
+	}
+	if result := c.Call(target, args...); isStruct(sig.Return) {
+		c.ReturnStruct(uintptr(result))
+	} else {
+		c.ReturnUint64(result)
+	}
+}

@@ -63,7 +63,7 @@ func (l *Library) bindConsole(t *corelib.Table) {
 			original := sync.OnceValue(func() *types.Method { return corelib.Original(l.rt, m) })
 			corelib.InGo(func(c *vm.Call) {
 				if descriptor := descriptorArg(c); terminals[descriptor]() {
-					c.Call(original(), uint64(c.Ref(0)), uint64(c.Struct(1)))
+					corelib.Forward(c, original())
 				} else {
 					l.write(c.Thread, descriptor, qcall.Span(c, 1))
 				}

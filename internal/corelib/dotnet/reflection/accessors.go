@@ -3,6 +3,7 @@ package reflection
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/corelib"
@@ -34,20 +35,34 @@ func (r *Reflector) BindAccessor(m *types.Method) vm.Binding {
 	if row == 0 {
 		return vm.Binding{}
 	}
-	return corelib.Generate(r.rt, m, func(s *corelib.Stub) {
-		attribute := vm.Must(file.DecodeAttribute(file.CustomAttribute(row), func(metadata.Token, string) (metadata.ElementType, error) {
-			return metadata.ElemI4, nil
-		}))
-		a := accessor{Stub: s, kind: int(attribute.Fixed[0].Int()), name: m.Name, declared: s.Signature()}
-		for _, named := range attribute.Named {
-			if named.Name == "Name" && !named.Value.Null {
-				a.name = named.Value.Text
+	a := accessor{name: m.Name, declared: vm.Must(m.Signature())}
+	a.types = slices.Concat([]*types.Type{a.declared.Return}, a.declared.Params)
+	attribute := vm.Must(file.DecodeAttribute(file.CustomAttribute(row), func(metadata.Token, string) (metadata.ElementType, error) {
+		return metadata.ElemI4, nil
+	}))
+	a.kind = int(attribute.Fixed[0].Int())
+	for _, named := range attribute.Named {
+		if named.Name == "Name" && !named.Value.Null {
+			a.name = named.Value.Text
+		}
+	}
+	names := accessorTypeNames(m)
+	if len(names) == 0 {
+		return a.bind(r.rt, m)
+	}
+	// Only the library can look up a type's name, so that waits for the first call.
+	var resolved atomic.Pointer[types.Method]
+	return vm.Binding{Native: func(c *vm.Call) {
+		if resolved.Load() == nil {
+			a := a
+			a.types = slices.Clone(a.types)
+			for index, name := range names {
+				a.types[index] = r.accessorType(c.Thread, m, name)
 			}
+			resolved.Store(c.NewMethod(m.Owner, m.Name, a.declared, func() vm.Binding { return a.bind(r.rt, m) }))
 		}
-		if r.resolveAccessorTypes(&a) {
-			a.write()
-		}
-	})
+		corelib.Forward(c, resolved.Load())
+	}}
 }
 
 // accessor writes one such method.
@@ -59,31 +74,23 @@ type accessor struct {
 	types    []*types.Type // the result and parameters, as [UnsafeAccessorType] replaces them
 }
 
-// resolveAccessorTypes fills a.types. If it cannot, it makes the accessor throw.
-func (r *Reflector) resolveAccessorTypes(a *accessor) bool {
-	m, file := a.For, a.For.Module.File()
-	a.types = slices.Concat([]*types.Type{a.declared.Return}, a.declared.Params)
+func (a accessor) bind(rt *vm.Runtime, m *types.Method) vm.Binding {
+	return corelib.Generate(rt, m, func(s *corelib.Stub) {
+		a.Stub = s
+		a.write()
+	})
+}
+
+// accessorTypeNames returns what [UnsafeAccessorType] says of each parameter; the result is number 0.
+func accessorTypeNames(m *types.Method) map[int]string {
+	file, names := m.Module.File(), map[int]string{}
 	for row := range file.Params(m.Token.Row()).All() {
 		blob, ok := m.Module.Attribute(metadata.TableParam.Token(row), compilerServices, "UnsafeAccessorTypeAttribute")
-		index := int(file.Param(row).Sequence)
-		if !ok || index >= len(a.types) {
-			continue
+		if index := int(file.Param(row).Sequence); ok && index <= m.ParamCount() {
+			names[index] = firstString(file, blob)
 		}
-		cursor := file.NewAttributeCursor(blob, nil)
-		cursor.Uint16()
-		name := cursor.Fixed(metadata.AttributeType{Kind: metadata.ElemString}).Text
-		var found *types.Type
-		_, _ = r.onThread(nil, types.AssemblyName{}, func(t *vm.Thread) *types.Module { // a failure leaves found nil
-			found = r.accessorType(t, m, name)
-			return nil
-		})
-		if found == nil {
-			a.throw("System.TypeLoadException", "Could not resolve type '%s'.", name)
-			return false
-		}
-		a.types[index] = found
 	}
-	return true
+	return names
 }
 
 func (r *Reflector) accessorType(t *vm.Thread, m *types.Method, name string) *types.Type {

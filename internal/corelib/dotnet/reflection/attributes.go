@@ -221,3 +221,10 @@ func ElementType(t *types.Type) metadata.ElementType {
 		return metadata.ElemVoid + metadata.ElementType(t.Kind-types.Void)
 	}
 }
+
+// firstString returns the argument of an attribute whose constructor takes a string.
+func firstString(file *metadata.File, blob []byte) string {
+	cursor := file.NewAttributeCursor(blob, nil)
+	cursor.Uint16()
+	return cursor.Fixed(metadata.AttributeType{Kind: metadata.ElemString}).Text
+}

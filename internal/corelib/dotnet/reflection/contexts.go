@@ -1,6 +1,7 @@
 package reflection
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -21,13 +22,18 @@ const contextClass = "System.Runtime.Loader.AssemblyLoadContext"
 type loadContext struct {
 	handle      atomic.Uintptr // a GC handle of the managed half; zero while the default context has none
 	collectible bool
-	loaded      sync.Map // nameKey to *types.Module
+	loaded      sync.Map // nameKey to the *types.Module that it owns
+	borrowed    sync.Map // and to what it has resolved names to
 }
 
 func nameKey(name types.AssemblyName) string { return strings.ToLower(name.Name + "/" + name.Culture) }
 
 func (x *loadContext) find(name types.AssemblyName) *types.Module {
-	found, _ := x.loaded.Load(nameKey(name))
+	return cmp.Or(lookUp(&x.loaded, name), lookUp(&x.borrowed, name))
+}
+
+func lookUp(modules *sync.Map, name types.AssemblyName) *types.Module {
+	found, _ := modules.Load(nameKey(name))
 	m, _ := found.(*types.Module)
 	return m
 }
@@ -47,37 +53,31 @@ func (r *Reflector) ContextObject(t *vm.Thread, m *types.Module) (object abi.Ref
 	return context.object(t), context == &r.defaultContext
 }
 
-// ResolveIsolated answers a reference made from outside the default context, and returns nil for any other.
-func (r *Reflector) ResolveIsolated(t *vm.Thread, from *types.Module, name types.AssemblyName) (m *types.Module, err error) {
-	if from == nil || r.contextOf(from) == &r.defaultContext {
+// ResolveIsolated implements vm.Isolating, for a reference made from outside the default context.
+func (r *Reflector) ResolveIsolated(t *vm.Thread, from *types.Module, name types.AssemblyName) (*types.Module, error) {
+	context := r.contextOf(from)
+	if context == &r.defaultContext {
 		return nil, nil
 	}
-	return r.onThread(t, name, func(t *vm.Thread) *types.Module { return r.resolveCustom(t, r.contextOf(from), from, name) })
-}
-
-// Unresolved gives a program's handlers their turn when the default context lacks an assembly.
-func (r *Reflector) Unresolved(t *vm.Thread, from *types.Module, name types.AssemblyName) (*types.Module, error) {
-	if m := r.defaultContext.find(name); m != nil {
-		return m, nil
+	m := context.find(name)
+	if m == nil && t != nil {
+		m = r.resolveCustom(t, context, from, name)
 	}
-	return r.onThread(t, name, func(t *vm.Thread) *types.Module { return r.lastResort(t, &r.defaultContext, from, name) })
-}
-
-// onThread runs managed handlers for the loader, which wants an error and not an exception.
-func (r *Reflector) onThread(t *vm.Thread, name types.AssemblyName, resolve func(*vm.Thread) *types.Module) (m *types.Module, err error) {
-	if t == nil {
-		t = r.rt.CurrentThread()
-	}
-	if t == nil {
-		err = r.rt.Attach(func(t *vm.Thread) { m = resolve(t) })
-	} else if failure := t.Try(func() { m = resolve(t) }); failure != 0 {
-		message := t.CallVirtual(t.CoreMethod("System.Exception", "get_Message", 0), uint64(failure))
-		err = &types.Error{
+	if m == nil {
+		return nil, &types.Error{
 			Kind: types.FileNotFound, Name: displayName(name),
-			Message: "Could not load file or assembly '" + displayName(name) + "'. " + vm.GoString(abi.Ref(message)),
+			Message: "Could not load file or assembly '" + displayName(name) + "'. The system cannot find the file specified.",
 		}
 	}
-	return m, err
+	return m, nil
+}
+
+// Unresolved implements vm.Resolving: a program's handlers have their turn when the default context lacks an assembly.
+func (r *Reflector) Unresolved(t *vm.Thread, from *types.Module, name types.AssemblyName) (*types.Module, error) {
+	if m := r.defaultContext.find(name); m != nil || t == nil {
+		return m, nil
+	}
+	return r.lastResort(t, &r.defaultContext, from, name), nil
 }
 
 // resolve finds an assembly as a context sees it, or returns nil.
@@ -87,9 +87,6 @@ func (r *Reflector) resolve(t *vm.Thread, context *loadContext, from *types.Modu
 	}
 	if m := context.find(name); m != nil {
 		return m
-	}
-	if name.Culture != "" {
-		return r.lastResort(t, context, from, name)
 	}
 	m, err := r.rt.LoadAssembly(t, nil, name)
 	if failure, ok := errors.AsType[*types.Error](err); ok && failure.Kind == types.FileNotFound {
@@ -115,6 +112,9 @@ func (r *Reflector) resolveCustom(t *vm.Thread, context *loadContext, from *type
 	}
 	if m == nil {
 		m = r.lastResort(t, context, from, name)
+	}
+	if m != nil {
+		context.borrowed.Store(nameKey(name), m)
 	}
 	return m
 }

@@ -147,7 +147,7 @@ func (r *Reflector) loadPath(t *vm.Thread, context *loadContext, path string) *t
 func (r *Reflector) adopt(t *vm.Thread, context *loadContext, file *metadata.File, path string) *types.Module {
 	row := file.Assembly(1)
 	name := types.AssemblyName{Name: row.Name, Culture: row.Culture, Version: versionOf(row.Version), PublicKeyOrToken: row.PublicKey}
-	existing := context.find(name)
+	existing := lookUp(&context.loaded, name)
 	if existing == nil && context == &r.defaultContext && name.Culture == "" {
 		existing = r.rt.FindAssembly(name)
 	}

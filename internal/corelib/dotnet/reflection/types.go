@@ -141,9 +141,7 @@ func (r *Reflector) isCollectible(t *types.Type) bool {
 // guidOf returns what a type's GuidAttribute says, or else a digest of its name.
 func guidOf(t *types.Type) (guid metadata.GUID) {
 	if blob, ok := t.Module.Attribute(t.Token, "System.Runtime.InteropServices", "GuidAttribute"); ok {
-		cursor := t.Module.File().NewAttributeCursor(blob, nil)
-		cursor.Uint16()
-		text := cursor.Fixed(metadata.AttributeType{Kind: metadata.ElemString}).Text
+		text := firstString(t.Module.File(), blob)
 		if digits, err := hex.DecodeString(strings.ReplaceAll(strings.Trim(text, "{}"), "-", "")); err == nil {
 			copy(guid[:], digits)
 			slices.Reverse(guid[0:4])
