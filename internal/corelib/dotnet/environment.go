@@ -58,14 +58,14 @@ func (l *Library) setenv(name, value string, remove bool) {
 }
 
 func (l *Library) bindEnvironment(t *corelib.Table) {
+	get := corelib.InGo(func(c *vm.Call) {
+		if value, ok := l.getenv(c.String(0)); ok {
+			c.ReturnString(value)
+		}
+	})
 	t.Overrides(corelib.Stubs{
-		"Environment::GetEnvironmentVariableCore": corelib.InGo(func(c *vm.Call) {
-			if value, ok := l.getenv(c.String(0)); ok {
-				c.ReturnString(value)
-			} else {
-				c.ReturnRef(0)
-			}
-		}),
+		"Environment::GetEnvironmentVariableCore":             get,
+		"Environment::GetEnvironmentVariableCore_NoArrayPool": get,
 		"Environment::SetEnvironmentVariableCore": corelib.InGo(func(c *vm.Call) {
 			name, _, _ := strings.Cut(c.String(0), "\x00")
 			value, _, _ := strings.Cut(c.String(1), "\x00")

@@ -36,7 +36,7 @@ func (l *Library) bindExceptions(t *corelib.Table) {
 		"ExceptionNative_GetMethodFromStackTrace": func(c *vm.Call) {
 			thrower := c.Method
 			if frames := c.Trace(qcall.Object(c, 0)); len(frames) > 0 {
-				thrower = frames[0].Method
+				thrower = frames[0].Method.Definition
 			}
 			qcall.SetObject(c, 1, l.MethodObject(c.Thread, thrower))
 		},

@@ -114,7 +114,7 @@ func loadField(c *vm.Call, f *types.Field, data uintptr) abi.Ref {
 // storeField stores a value that the library has already checked and converted.
 func storeField(c *vm.Call, f *types.Field, data uintptr, value abi.Ref) {
 	if f.IsStatic() && f.IsInitOnly() && isReady(c, f) {
-		c.Throw("System.FieldAccessException", "Cannot set initonly static field '%s' after type '%s' is initialized.", f.Name, typeName(f.Owner, withNamespace))
+		c.Throw("System.FieldAccessException", "Cannot set initonly static field '%s' after type '%s' is initialized.", f.Name, f.Owner.Name)
 	}
 	address := fieldAddress(c, f, data)
 	switch of := vm.Must(f.Type()); {
