@@ -275,7 +275,9 @@ func (p *parser) accessors(a *association, place, allowed string) {
 	p.block(func() {
 		at := p.tok.span
 		if k, ok := p.acceptKeyword(keyword.Accessor); ok {
+			p.inAccessor = true
 			a.accessors = append(a.accessors, accessor{k.Value, p.methodRef(0, p.class.name), at})
+			p.inAccessor = false
 		} else if !p.acceptAttribute(&a.attributes) && !p.acceptAnywhere() {
 			p.unknownDirective(place, allowed)
 		}

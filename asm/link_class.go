@@ -3,6 +3,7 @@ package asm
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cil/cil/metadata"
 )
@@ -34,12 +35,10 @@ func (l *linker) collectClasses() {
 
 func (c *class) isRoot() bool { return c != nil && c.extends == nil && c.name.is("System", "Object") }
 
-// merge adds a later declaration of the same class, which may repeat the header (ECMA-335 II.10).
+// merge adds a later declaration of the same class, which may repeat the header. As in ilasm,
+// the first declaration decides the flags.
 func (c *class) merge(more *class) {
 	c.extends, c.pack, c.size = cmp.Or(c.extends, more.extends), cmp.Or(more.pack, c.pack), cmp.Or(more.size, c.size)
-	if len(c.fields)+len(c.methods) == 0 && more.flags.bits != 0 { // it was only declared ahead
-		c.flags = more.flags
-	}
 	if len(c.generics) == 0 {
 		c.generics = more.generics
 	} else {
@@ -312,7 +311,22 @@ func (l *linker) accessorMethod(c *class, r *ref) metadata.Token {
 	if token, found := l.members[memberKey{owner, l.value(r.sig), r.name}]; found {
 		return token
 	}
+	if strings.Contains(r.sig.name, unknownTypeParameter) {
+		return l.classes[owner.Row()-1].onlyMethod(r.name, r.shape)
+	}
 	sig := l.fillHoles(r.sig)
 	sig[0] ^= byte(metadata.CallHasThis)
 	return l.members[memberKey{owner, l.Blob(sig), r.name}]
+}
+
+func (c *class) onlyMethod(name string, shape callShape) (token metadata.Token) {
+	for _, m := range c.methods {
+		if m.name == name && m.sig.shape == shape {
+			if token != 0 {
+				return 0
+			}
+			token = m.token
+		}
+	}
+	return token
 }

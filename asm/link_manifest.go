@@ -127,6 +127,12 @@ func (l *linker) implementation(at location) metadata.Token {
 }
 
 func (l *linker) addExportedTypes(types []*exportedType) {
+	types = slices.DeleteFunc(types, func(e *exportedType) bool {
+		if e.location == (location{}) {
+			l.warnf(e.at, "this exported type is left out: it needs .assembly extern, .file or .class extern, to say where it is")
+		}
+		return e.location == location{}
+	})
 	rows := make(map[string]metadata.Token, len(types))
 	for i, e := range slices.Backward(types) {
 		token := metadata.TableExportedType.Token(uint32(i + 1))
@@ -143,8 +149,6 @@ func (l *linker) addExportedTypes(types []*exportedType) {
 			if where = rows[e.encloser.fullName()]; where == 0 {
 				l.errorf(e.encloser.at, "there is no .class extern %s", e.encloser.fullName())
 			}
-		} else if e.location == (location{}) {
-			l.errorf(e.at, "an exported type needs .assembly extern, .file or .class extern, to say where it is")
 		}
 		token := l.Add(metadata.TableExportedType, e.flags, e.typeDef, l.String(e.name.name), l.String(e.name.namespace), uint32(where))
 		l.addAttributes(token, e.attributes)

@@ -67,6 +67,7 @@ type parser struct {
 	method      *method
 	owner       *[]attribute // what the next .custom describes
 	contextUses int          // counts words whose meaning depends on where they stand, such as .this
+	inAccessor  bool
 	headerPass  headerPass
 
 	sig            []byte  // signatures under construction, innermost last
@@ -112,7 +113,7 @@ func (p *parser) try(parse func()) (ok bool) {
 		if cause := recover(); cause != (syntaxError{}) {
 			panic(cause)
 		}
-		p.nesting, p.sig, p.headerPass = nesting, p.sig[:sig], notInHeader
+		p.nesting, p.sig, p.headerPass, p.inAccessor = nesting, p.sig[:sig], notInHeader, false
 		p.requireSequence()
 		if p.errors > maxProblems {
 			panic(abandonment{})

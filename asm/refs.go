@@ -11,6 +11,7 @@ import (
 type ref struct {
 	kind      refKind
 	resolved  bool
+	saidClass bool      // the owner of a member was written "class Name"
 	shape     callShape // of a method or call site
 	index     uint32    // in unit.refs
 	value     uint32    // once resolved: a token, or an offset into #Blob
@@ -62,6 +63,9 @@ const (
 // intern returns the unit's one ref that equals r.
 func (u *unit) intern(r ref, name []byte) *ref {
 	key := append(u.key[:0], byte(r.kind))
+	if r.saidClass {
+		key[0] |= 0x80
+	}
 	for _, part := range [...]*ref{r.parent, r.sig} {
 		index := ^uint32(0)
 		if part != nil {

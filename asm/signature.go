@@ -190,6 +190,7 @@ func (p *parser) methodRef(implied metadata.CallConv, defaultOwner *ref) *ref {
 	at := p.tok.span
 	s := p.startSignature(p.callingConvention(implied))
 	p.typedItem()
+	saidClass := p.keyword() == "class"
 	owner, name := p.ownerAndName()
 	if owner == nil {
 		owner = defaultOwner
@@ -209,7 +210,7 @@ func (p *parser) methodRef(implied metadata.CallConv, defaultOwner *ref) *ref {
 		p.sig = p.sig[:start]
 	}
 	p.parameters(&s, false)
-	member := ref{kind: refMember, parent: owner, name: name, fixedSig: p.fixedPart(s), at: p.since(at)}
+	member := ref{kind: refMember, parent: owner, name: name, saidClass: saidClass, fixedSig: p.fixedPart(s), at: p.since(at)}
 	member.sig = p.finishSignature(s)
 	member.shape = member.sig.shape
 	method := p.intern(member, nil)

@@ -265,6 +265,9 @@ func (p *parser) header(read func()) {
 	}
 }
 
+// unknownTypeParameter stands for the !(null) that monodis prints in the accessors of a generic class.
+const unknownTypeParameter = "\x13\xDE\xAD\xBE\xEF"
+
 // typeParameter reads what follows the first ! of !0, !T, !!0 or !!T.
 func (p *parser) typeParameter() {
 	element, declared, owner := metadata.ElemVar, p.classParams, "class"
@@ -277,6 +280,12 @@ func (p *parser) typeParameter() {
 	p.put(element)
 	if p.tok.kind == integer {
 		p.putCount(int(p.unsigned(metadata.MaxUint)))
+		return
+	}
+	if p.inAccessor && p.accept('(') {
+		p.expectWord("null")
+		p.expect(')')
+		p.sig = append(p.sig[:len(p.sig)-1], unknownTypeParameter...)
 		return
 	}
 	p.contextUses++

@@ -26,10 +26,8 @@ type asmJob struct {
 	keyFile       string
 	resourceFile  string
 	runtimeConfig bool
+	written       bool
 }
-
-// debugWithoutOptimizing is DebuggingModes.Default | DisableOptimizations.
-const debugWithoutOptimizing = 0x101
 
 func asmCommand() *cobra.Command {
 	job := asmJob{runtimeConfig: true}
@@ -114,7 +112,9 @@ func (j *asmJob) run() (asm.Diagnostics, error) {
 	case err == nil:
 		diagnostics = result.Warnings
 	}
-	return diagnostics, j.write(result, read)
+	err = j.write(result, read)
+	j.written = err == nil
+	return diagnostics, err
 }
 
 func (j *asmJob) readInputs() (sources []asm.Source, err error) {
