@@ -37,6 +37,7 @@ func (rt *Runtime) openThunk(class *types.Type) *types.Method {
 			b.Args(1, len(sig.Params)+1)
 			b.Arg(0)
 			b.Field(opcode.Ldfld, instanceField(class, "_methodPtrAux"))
+			b.Op(opcode.Tail)
 			b.Calli(&types.Signature{Return: sig.Return, Params: sig.Params, Fixed: len(sig.Params)})
 			b.Op(opcode.Ret)
 			return Binding{Body: b.Body()}
@@ -89,6 +90,7 @@ type virtualCall struct{ method *types.Method }
 func (v virtualCall) binding() Binding {
 	var b il.Builder
 	b.Args(0, v.method.ParamCount()+1)
+	b.Op(opcode.Tail)
 	b.Method(opcode.Callvirt, v.method)
 	b.Op(opcode.Ret)
 	return Binding{Body: b.Body()}

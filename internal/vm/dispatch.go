@@ -145,11 +145,21 @@ func (t *Thread) answer(cache *abi.TypeCache, table *abi.MethodTable) uintptr {
 	case question.call != nil:
 		return t.link(codeUser{table: table, cache: cache}, Must(types.ResolveVirtual(class, question.call)))
 	case question.target != nil:
-		return t.remember(cache, table, t.BoxedFunctionPointer(Must(types.ResolveVirtual(class, question.target))))
+		return t.remember(cache, table, t.BoxedFunctionPointer(override(class, question.target)))
 	case t.canCast(table, question.castTo):
 		return t.remember(cache, table, 1)
 	}
 	return 0
+}
+
+// override finds what ldvirtftn gives. Like a call, it takes a class's slot without checking the receiver's type.
+func override(receiver *types.Type, m *types.Method) *types.Method {
+	if m.Owner.Kind == types.Class && m.IsVirtual() && !m.IsGeneric() && !receiver.CanCastTo(m.Owner) {
+		if slot := Must(m.Slot()); slot < Must(receiver.NumSlots()) {
+			return Must(receiver.SlotMethod(slot))
+		}
+	}
+	return Must(types.ResolveVirtual(receiver, m))
 }
 
 // virtualTarget returns the function pointer that a virtual call of m on an object reaches.

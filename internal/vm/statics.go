@@ -42,7 +42,7 @@ func (rt *Runtime) staticStorage(f *types.Field) uintptr {
 		if f.HasRVA() {
 			return rt.mappedStorage(f, layout)
 		}
-		address := rt.alignedData(layout.Size, max(layout.Align, abi.WordSize))
+		address := rt.alignedData(layout.Size, max(layout.Align, 1))
 		rt.addRoots(address, layout)
 		if f.Name == "Empty" && f.Owner.Is(types.String) {
 			*abi.At[Ref](address) = rt.literal("")
