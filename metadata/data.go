@@ -1,6 +1,9 @@
 package metadata
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // ResourceData returns the contents of a manifest resource that this file
 // holds: one whose Implementation is 0.
@@ -102,4 +105,25 @@ func (f *File) stubSlot(rva uint32) uint32 {
 	default:
 		return le.Uint32(code[2:]) - uint32(f.PE.ImageBase)
 	}
+}
+
+// Relocations returns, in order, the RVA of each absolute address that the loader adjusts.
+func (f *File) Relocations() []uint32 {
+	const headerSize, highLow, dir64 = 8, 3, 10
+	b, _ := f.directory("base relocations", f.PE.Directories[DirectoryRelocation])
+	var rvas []uint32
+	for len(b) >= headerSize {
+		page, size := le.Uint32(b), int(le.Uint32(b[4:]))
+		if size < headerSize || size > len(b) {
+			break
+		}
+		for i := headerSize; i+2 <= size; i += 2 {
+			if entry := le.Uint16(b[i:]); entry>>12 == highLow || entry>>12 == dir64 {
+				rvas = append(rvas, page+uint32(entry&0xFFF))
+			}
+		}
+		b = b[size:]
+	}
+	slices.Sort(rvas)
+	return rvas
 }

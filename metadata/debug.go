@@ -25,8 +25,8 @@ const (
 	DebugEmbeddedPDB = 17
 )
 
-// maxEmbeddedPDB limits the size to which an embedded PDB may inflate.
-const maxEmbeddedPDB = 1 << 30
+// maxInflated limits the size of an embedded PDB or source file.
+const maxInflated = 1 << 29
 
 // ErrNoPDB reports that a module has no portable PDB: none at all, a Windows
 // one, or one left from another build.
@@ -88,10 +88,10 @@ func (f *File) OpenPDB() (*PDB, error) {
 }
 
 func (f *File) embeddedPDB(b []byte) (*PDB, error) {
-	if len(b) < 8 || string(b[:4]) != "MPDB" || le.Uint32(b[4:]) > maxEmbeddedPDB {
+	if len(b) < 8 || string(b[:4]) != "MPDB" {
 		return nil, damaged("embedded PDB", f.offsetOf(b), "bad header")
 	}
-	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(b[8:])), int64(le.Uint32(b[4:]))))
+	data, err := inflate(b[8:], le.Uint32(b[4:]))
 	if err != nil {
 		return nil, damaged("embedded PDB", f.offsetOf(b), "%v", err)
 	}
@@ -100,4 +100,11 @@ func (f *File) embeddedPDB(b []byte) (*PDB, error) {
 		return nil, fmt.Errorf("embedded PDB: %w", err)
 	}
 	return pdb, nil
+}
+
+func inflate(compressed []byte, size uint32) ([]byte, error) {
+	if size > maxInflated {
+		return nil, fmt.Errorf("%d bytes is over the limit of %d", size, maxInflated)
+	}
+	return io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(compressed)), int64(size)))
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+
+	"github.com/cil/cil/internal/mapfile"
 )
 
 // A File is a module, or a portable PDB, opened for reading. It is safe for
@@ -35,7 +37,7 @@ const metadataSignature = "BSJB"
 // Open maps a file into memory and parses its headers. The file must not be
 // rewritten in place until it is closed.
 func Open(path string) (*File, error) {
-	data, mapped, err := mapFile(path)
+	data, mapped, err := mapfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +67,7 @@ func (f *File) Close() error {
 	}
 	data := f.data
 	*f = File{Path: f.Path}
-	return os.NewSyscallError("unmap", unmap(data))
+	return os.NewSyscallError("unmap", mapfile.Unmap(data))
 }
 
 // Bytes returns the whole file.

@@ -134,3 +134,17 @@ func (p *PDB) LocalNames(method uint32, count int) []string {
 func (p *PDB) CustomDebugInformations(owner Token) RowList {
 	return p.withOwner(TableCustomDebugInformation, owner)
 }
+
+// EmbeddedSource returns the text of a Document row if the PDB holds it, and otherwise nil.
+func (p *PDB) EmbeddedSource(document uint32) ([]byte, error) {
+	const kind = "0E8A571B-6926-466E-B4AD-8AB04611F5FE"
+	for row := range p.CustomDebugInformations(TableDocument.Token(document)).All() {
+		if info := p.CustomDebugInformation(row); info.Kind.String() == kind && len(info.Value) >= 4 {
+			if size := le.Uint32(info.Value); size != 0 {
+				return inflate(info.Value[4:], size)
+			}
+			return info.Value[4:], nil
+		}
+	}
+	return nil, nil
+}

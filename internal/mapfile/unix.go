@@ -1,6 +1,6 @@
 //go:build unix
 
-package metadata
+package mapfile
 
 import (
 	"io"
@@ -9,8 +9,8 @@ import (
 	"syscall"
 )
 
-// mapFile maps a regular file, and reads anything else, such as a pipe.
-func mapFile(path string) (data []byte, mapped bool, err error) {
+// Open maps a regular file, and reads anything else, such as a pipe.
+func Open(path string) (data []byte, mapped bool, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, false, err
@@ -26,4 +26,5 @@ func mapFile(path string) (data []byte, mapped bool, err error) {
 	return data, false, err
 }
 
-func unmap(data []byte) error { return syscall.Munmap(data) }
+// Unmap releases data that Open mapped.
+func Unmap(data []byte) error { return syscall.Munmap(data) }
