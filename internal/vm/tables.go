@@ -42,7 +42,7 @@ const (
 // auxiliary precedes a method table.
 type auxiliary struct {
 	flags      uint64
-	_          uint64
+	arguments  uintptr // the address of argument
 	typeObject Ref
 	argument   uintptr // the table of a Nullable's T
 }
@@ -201,8 +201,9 @@ func (rt *Runtime) describeObject(table *abi.MethodTable, t *types.Type) {
 	table.BaseSize = uint32(max(abi.MinObjectSize, objectOverhead+alignUp(layout.Size, abi.WordSize)))
 	rt.setReferences(table, layout)
 	if t.IsNullable() {
-		abi.At[auxiliary](table.Auxiliary).argument = rt.TypeHandle(t.Args[0])
-		table.Element = abi.AddressOf(&abi.At[auxiliary](table.Auxiliary).argument)
+		aux := abi.At[auxiliary](table.Auxiliary)
+		aux.argument, aux.arguments = rt.TypeHandle(t.Args[0]), abi.AddressOf(&aux.argument)
+		table.Element = abi.AddressOf(&aux.arguments)
 		table.Nullable = uint64(nullableOffset(t)) | uint64(Must(t.Args[0].Layout()).Size)<<32
 	}
 }
