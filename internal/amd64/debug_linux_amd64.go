@@ -7,6 +7,7 @@ import (
 
 	"github.com/cil/cil/internal/amd64/link"
 	"github.com/cil/cil/internal/engine"
+	"github.com/cil/cil/internal/ir"
 )
 
 // debugOutput serves the environment variables in the package's comment.
@@ -62,7 +63,28 @@ func (d *debugOutput) report(code *engine.Code) {
 	}
 	name := methodName(code.Object)
 	d.name(code.Entry, code.Size, name)
-	if d.dump != "" && strings.Contains(name, d.dump) {
-		fmt.Fprintf(os.Stderr, "%s, at %#x\n%s\n", name, code.Entry, dump(code.Object))
+	if d.dump == "" || !strings.Contains(name, d.dump) {
+		return
 	}
+	listing, _ := Disassemble(code.Object) // Install has checked it
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s, %d bytes at %#x\n", name, code.Size, code.Entry)
+	pos := ir.Pos(0)
+	for _, inst := range listing {
+		if site := code.Sites[inst.Pos]; inst.Pos != pos && site.Method != nil {
+			pos = inst.Pos
+			fmt.Fprintf(&text, "%50s; %s IL_%04x\n", "", site.Method.Name, site.Offset)
+		}
+		fmt.Fprintf(&text, "  %04x  %s\n", inst.Offset, inst.Text)
+	}
+	fmt.Fprintln(os.Stderr, text.String())
+}
+
+func methodName(o *engine.Object) string {
+	for _, site := range o.Sites {
+		if site.Method != nil && site.Caller == 0 {
+			return site.Method.String()
+		}
+	}
+	return "stub"
 }

@@ -98,6 +98,8 @@ func (e *nativeEngine) Data(size, align int) (uintptr, error) {
 	return e.data.take(uintptr(size), uintptr(max(align, 1)))
 }
 
+func (e *nativeEngine) HasVectors() bool { return e.options.AVX2 }
+
 func (e *nativeEngine) Compile(f *ir.Func) (*engine.Object, error) {
 	var compiler *codegen.Compiler
 	e.mu.Lock()

@@ -17,6 +17,8 @@ type Engine interface {
 	// Every symbol resolves to such memory, or to a stub.
 	Data(size, align int) (uintptr, error)
 
+	// HasVectors reports whether Compile takes ir.OpVector.
+	HasVectors() bool
 	// Compile turns f, which it may change, into position-independent code.
 	Compile(f *ir.Func) (*Object, error)
 	// Install makes o runnable. addresses[i] is that of o.Symbols[i].

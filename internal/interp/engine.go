@@ -183,3 +183,6 @@ func (e *Engine) Close() error {
 	e.chunks = nil
 	return err
 }
+
+// HasVectors reports that the interpreter has no vector operations.
+func (e *Engine) HasVectors() bool { return false }

@@ -40,11 +40,11 @@ type Compiler struct {
 	sources  []*ir.Value // by the allocator's number
 	planning bool
 	block    *ir.Block
-	rest     []*ir.Value // what follows the current value in its block
-	position int32       // of the current instruction
-	operand  int32       // the next in alloc.Operands
-	move     int         // the next in alloc.Moves
-	temps    [2]regalloc.Value
+	rest     []*ir.Value    // what follows the current value in its block
+	position int32          // of the current instruction
+	operand  int32          // the next in alloc.Operands
+	move     int            // the next in alloc.Moves
+	general  regalloc.Value // names the class of temporaries
 	flags    flagState
 
 	frame
@@ -110,8 +110,8 @@ func (c *Compiler) reset(f *ir.Func) {
 	// A frame may resume after one of its filters has run.
 	c.alloc.ShareSlots = !slices.ContainsFunc(f.Regions, func(r *ir.Region) bool { return r.Filter != nil })
 	c.values, c.blocks = cleared(c.values, f.NumValues()), cleared(c.blocks, f.NumBlocks())
-	c.sources = append(c.sources[:0], nil, nil, nil)
-	c.temps = [2]regalloc.Value{c.alloc.NewValue(8, false, true), c.alloc.NewValue(16, true, true)}
+	c.sources = append(c.sources[:0], nil, nil)
+	c.general = c.alloc.NewValue(8, false, true)
 	c.frame = frame{slots: c.slots[:0], spills: c.spills[:0], places: c.places}
 	c.output.reset()
 	c.slow, c.flags = c.slow[:0], flagState{}
@@ -233,6 +233,8 @@ func (c *Compiler) lower(v *ir.Value) {
 		c.bitcast(v)
 	case ir.OpFusedMulAdd:
 		c.fusedMulAdd(v)
+	case ir.OpVector:
+		c.vector(v)
 	case ir.OpCompare:
 		c.compareToValue(v)
 	case ir.OpSelect:

@@ -60,6 +60,8 @@ func (c *Compiler) fold(v *ir.Value) {
 		c.foldLoad(v, v.Args[0])
 	case ir.OpCompare, ir.OpSelect, ir.OpIf, ir.OpCheck, ir.OpBoundsCheck:
 		c.foldComparison(v)
+	case ir.OpVector:
+		c.foldVector(v)
 	case ir.OpStore:
 		c.foldUpdate(v)
 	case ir.OpCopyMem, ir.OpZeroMem:

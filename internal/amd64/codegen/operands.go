@@ -60,14 +60,9 @@ func (c *Compiler) def(v *ir.Value) x64.Reg { return c.request(v, regalloc.Def, 
 func (c *Compiler) defIn(v *ir.Value, r x64.Reg) { c.request(v, regalloc.Def, r) }
 
 // temp asks for a general register that is no other operand's.
-func (c *Compiler) temp() x64.Reg { return c.tempOf(c.temps[0]) }
-
-// vectorTemp is temp for a vector register, when link.VectorScratch is not enough.
-func (c *Compiler) vectorTemp() x64.Reg { return c.tempOf(c.temps[1]) }
-
-func (c *Compiler) tempOf(class regalloc.Value) x64.Reg {
+func (c *Compiler) temp() x64.Reg {
 	if c.planning {
-		c.alloc.Add(class, regalloc.Temp, regalloc.NoReg)
+		c.alloc.Add(c.general, regalloc.Temp, regalloc.NoReg)
 		return 0
 	}
 	return c.answer()

@@ -164,14 +164,22 @@ func ParseBody(data []byte) (Body, error) {
 	return b, nil
 }
 
+// Relocations yields the offset of each relocation, in order, and the number of its target.
+func (b *Body) Relocations(yield func(offset, target int) bool) {
+	offset := 0
+	for r := (reader{data: b.relocations}); len(r.data) > 0 && !r.bad; {
+		offset += int(uint32(r.uint()))
+		if !yield(offset, int(uint32(r.uint()))) {
+			return
+		}
+	}
+}
+
 // Link copies the code to out, which will run at address.
 func (b *Body) Link(out []byte, address uintptr, stubs *[NumStubs]uintptr, symbols []uintptr) error {
 	copy(out, b.Code)
-	offset := 0
-	for r := (reader{data: b.relocations}); len(r.data) > 0; {
-		offset += int(uint32(r.uint()))
-		index := int(uint32(r.uint()))
-		if r.bad || offset+4 > len(b.Code) || index >= len(stubs)+len(symbols) {
+	for offset, index := range b.Relocations {
+		if offset+4 > len(b.Code) || index >= len(stubs)+len(symbols) {
 			return ErrDamaged
 		}
 		var target uintptr
