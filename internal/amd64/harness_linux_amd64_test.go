@@ -34,6 +34,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func newEngine() engine.Engine { return must(amd64.New()) }
+
 func newMachine(t testing.TB, e engine.Engine) *machine {
 	m := &machine{t: t, engine: e, symbols: map[ir.Symbol]uintptr{}, codes: map[uint32]*engine.Code{}, natives: map[uint64]func([]uint64){}}
 	m.thread = must(e.NewThread(m, 1<<20))
@@ -53,7 +55,7 @@ func eachLevel(t *testing.T, test func(t *testing.T, m *machine)) {
 	for _, level := range []struct{ name, noAVX string }{{"best", ""}, {"sse4", "1"}} {
 		t.Run(level.name, func(t *testing.T) {
 			t.Setenv("CIL_NO_AVX", level.noAVX)
-			test(t, newMachine(t, must(amd64.New())))
+			test(t, newMachine(t, newEngine()))
 		})
 	}
 }

@@ -322,7 +322,7 @@ func BenchmarkCompile(b *testing.B) {
 		blocks int
 	}{{"small", 10}, {"large", 1000}, {"huge", 10000}} {
 		b.Run(size.name, func(b *testing.B) {
-			e := newMachine(b, must(amd64.New())).engine
+			e := newMachine(b, newEngine()).engine
 			f, _ := randomFunctions(4, size.blocks)
 			opt.Run(f)
 			values := 0
