@@ -236,13 +236,16 @@ func (p *parser) optionalConstant() *constant {
 	return &constant{element, p.bytesRef(refBytes, value)}
 }
 
+func (p *parser) atSecurity() bool {
+	return p.keyword() == ".permission" || p.keyword() == ".permissionset"
+}
+
 // acceptSecurity reads a .permission or .permissionset (II.20).
 func (p *parser) acceptSecurity(owner *[]permission) bool {
-	which := p.keyword()
-	if which != ".permission" && which != ".permissionset" {
+	if !p.atSecurity() {
 		return false
 	}
-	s := permission{at: p.tok.span, single: which == ".permission"}
+	s := permission{at: p.tok.span, single: p.tok.text == ".permission"}
 	p.next()
 	if k, ok := p.acceptKeyword(keyword.SecurityAction); ok {
 		s.action = k.Value

@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"bytes"
 	"math"
 	"strconv"
 	"strings"
@@ -18,7 +19,8 @@ type codeBuilder struct {
 	branches []branch
 	clauses  []clause
 
-	slots  []string // the type of each local, as a blob with holes
+	slots  [][]byte // the type of each local, as a blob with holes
+	types  []byte   // that slots point into
 	names  []localName
 	scopes []localScope // closed ones, if they are wanted for the PDB
 	points []linePoint
@@ -65,7 +67,7 @@ func (p *parser) methodBody(m *method, owner *class, sound bool) {
 	c := &p.code
 	c.labels.reset()
 	c.bytes, c.tokens, c.marks, c.branches, c.clauses = c.bytes[:0], c.tokens[:0], c.marks[:0], c.branches[:0], c.clauses[:0]
-	c.slots, c.names, c.scopes, c.points = c.slots[:0], c.names[:0], nil, nil
+	c.slots, c.types, c.names, c.scopes, c.points = c.slots[:0], c.types[:0], c.names[:0], nil, nil
 	c.maxStackAt, c.sound, c.noBody, c.hasLocals, c.raw = span{}, sound, false, false, false
 	errors := p.errors
 	p.scopeBlock()
@@ -162,7 +164,7 @@ func (p *parser) labelDecl() {
 func (p *parser) localsDecl() {
 	c := &p.code
 	if p.acceptWord("init") {
-		p.method.body.InitLocals = true
+		p.method.initLocals = true
 	}
 	s := p.startSignature(flagWord{})
 	p.params = p.params[:0]
@@ -171,7 +173,8 @@ func (p *parser) localsDecl() {
 	p.parameters(&s, true)
 	c.sound, c.hasLocals = sound, true
 	for _, local := range p.params {
-		slot, sig := len(c.slots), string(p.sig[local.sigStart:local.sigEnd])
+		c.types = append(c.types, p.sig[local.sigStart:local.sigEnd]...)
+		slot, sig := len(c.slots), c.types[len(c.types)-int(local.sigEnd-local.sigStart):]
 		if local.flags != 0 {
 			slot = int(local.flags) - 1
 		}
@@ -179,9 +182,9 @@ func (p *parser) localsDecl() {
 			p.fail(local.at, "a method can have at most %d locals", math.MaxUint16)
 		}
 		for len(c.slots) <= slot {
-			c.slots = append(c.slots, "")
+			c.slots = append(c.slots, nil)
 		}
-		if c.slots[slot] != "" && c.slots[slot] != sig {
+		if c.slots[slot] != nil && !bytes.Equal(c.slots[slot], sig) {
 			p.errorf(local.at, "local %d is already declared with another type", slot)
 		}
 		c.slots[slot] = sig
@@ -197,11 +200,11 @@ func (p *parser) localsSignature() *ref {
 	p.put(metadata.ElementType(metadata.CallLocals))
 	p.putCount(len(p.code.slots))
 	for _, sig := range p.code.slots {
-		if p.sig = append(p.sig, sig...); sig == "" {
+		if p.sig = append(p.sig, sig...); sig == nil {
 			p.put(metadata.ElemI4) // a slot that the numbering skips
 		}
 	}
-	return p.intern(ref{kind: refStandAlone, sig: p.finishBlob(start)}, nil)
+	return p.intern(ref{kind: refStandAlone, sig: p.finishBlob(start)})
 }
 
 // variable returns the number of the named local or argument.

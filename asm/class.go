@@ -18,7 +18,7 @@ func (p *parser) classDecl() {
 		return
 	}
 	if c.name == nil {
-		c.name = p.intern(ref{kind: refType}, nil)
+		c.name = p.intern(ref{kind: refType})
 	} else {
 		p.classes = append(p.classes, c)
 	}
@@ -53,7 +53,7 @@ func (p *parser) classHeader(c, outer *class) {
 			panic(syntaxError{})
 		}
 	}
-	c.name, c.at = p.intern(name, nil), name.at
+	c.name, c.at = p.intern(name), name.at
 	p.class = c
 	c.generics = p.genericParams()
 	p.classParams = c.generics
@@ -205,7 +205,7 @@ func (p *parser) classOverride(at span) override {
 			p.fail(at, "this form of .override needs the signature of a method after with")
 		}
 		short.sig, short.shape = body.sig, body.shape
-		declaration = p.intern(short, nil)
+		declaration = p.intern(short)
 	}
 	return override{declaration, body, at}
 }

@@ -131,7 +131,7 @@ func (l *linker) writePDB() (pdb []byte, err error) {
 			default:
 				w.addMarks(m.debug.marks)
 			}
-			w.AddSequencePoints(m.body.Locals, w.points)
+			w.AddSequencePoints(l.token(m.locals), w.points)
 			if m.debug != nil {
 				w.addScopes(m, imports)
 			}
@@ -210,7 +210,7 @@ func (w *pdbWriter) addScopes(m *method, imports uint32) {
 	slices.SortStableFunc(scopes, func(a, b localScope) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
 	})
-	size := uint32(len(m.body.Code))
+	size := uint32(len(m.code))
 	if len(scopes) > 0 && (scopes[0].start != 0 || scopes[0].end < size) {
 		scopes = slices.Insert(scopes, 0, localScope{end: size}) // the first must span the method
 	}

@@ -31,8 +31,10 @@ func (p *parser) finishBody(m *method, owner *class, clean bool) {
 		c.shortenBranches()
 	}
 	p.encodeBranches()
-	m.body.Clauses = p.encodeClauses()
-	m.hasBody, m.body.Code, m.tokens = true, p.codeSlab.copyOf(c.bytes), p.offsetSlab.copyOf(c.tokens)
+	if len(c.clauses) > 0 {
+		m.rare().clauses = p.encodeClauses()
+	}
+	m.code, m.tokens = p.codeSlab.copyOf(c.bytes), p.offsetSlab.copyOf(c.tokens)
 	if c.hasLocals {
 		m.locals = p.localsSignature()
 	}
@@ -40,7 +42,7 @@ func (p *parser) finishBody(m *method, owner *class, clean bool) {
 		p.setMaxStack(m)
 	}
 	if p.options.Debug {
-		m.debug = &methodDebug{marks: slices.Clone(c.marks), points: c.points, scopes: c.scopes}
+		m.rare().debug = &methodDebug{marks: slices.Clone(c.marks), points: c.points, scopes: c.scopes}
 	}
 }
 

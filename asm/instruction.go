@@ -3,6 +3,7 @@ package asm
 import (
 	"encoding/binary"
 	"fmt"
+	"hash/maphash"
 	"strings"
 
 	"github.com/cil/cil/metadata"
@@ -167,7 +168,6 @@ const (
 	anyToken
 	stringOperand
 	siteOperand
-	operandClasses
 )
 
 func classOf(op opcode.Op) operandClass {
@@ -194,13 +194,14 @@ func classOf(op opcode.Op) operandClass {
 // file are repeats, so it remembers what the rest of a line meant, and skips such a line unread.
 func (p *parser) tokenOperand(op opcode.Op) *ref {
 	class := classOf(op)
-	if p.macros != nil || p.typedefs != nil || class == stringOperand {
+	if p.memo == nil || p.macros != nil || p.typedefs != nil || class == stringOperand {
 		p.next()
 		return p.operand(class)
 	}
 	start, end := p.operandText()
 	text := p.text[start:end]
-	if known := p.memo[class][text]; known != nil {
+	hash := maphash.String(p.seed, text) + uint64(class)
+	if known := p.memo.find(hash, class, text); known != nil {
 		offset, tok := p.offset, p.tok
 		p.offset = end
 		if p.scan(); p.startsStatement() {
@@ -213,10 +214,7 @@ func (p *parser) tokenOperand(op opcode.Op) *ref {
 	p.next()
 	r := p.operand(class)
 	if p.previous.pos+pos(p.previous.length) == endPos && p.contextUses == contextUses && p.errors+p.warnings == problems && p.macros == nil {
-		if p.memo[class] == nil {
-			p.memo[class] = map[string]*ref{}
-		}
-		p.memo[class][text] = r
+		p.memo.add(hash, class, text, r)
 	}
 	return r
 }

@@ -3,65 +3,65 @@ package asm
 import (
 	"hash/maphash"
 	"iter"
+	"slices"
+	"strings"
+
+	"github.com/cil/cil/internal/hashindex"
 )
 
-// A labelTable maps the labels of one method to offsets. Disassemblers label every instruction,
-// so it is built to be filled and emptied far more cheaply than a map.
+// A labelTable maps the labels of one method to offsets. Disassemblers label every instruction
+// with its offset, so labels tend to come in rising order. While they do, none can be a repeat
+// and a binary search finds any, and nothing is hashed.
 type labelTable struct {
 	labels []label
-	slots  []uint32 // open addressing: one more than an index into labels
+	hashed bool
+	index  hashindex.Index
 	seed   maphash.Seed
 }
 
 type label struct {
 	name   string
 	offset uint32
-	slot   uint32
 }
 
 func (t *labelTable) reset() {
-	if t.slots == nil {
-		t.slots, t.seed = make([]uint32, 256), maphash.MakeSeed()
+	if t.hashed {
+		t.index.Reset()
 	}
-	for _, l := range t.labels {
-		t.slots[l.slot] = 0
-	}
-	t.labels = t.labels[:0]
-}
-
-// slot returns where name is, or where it would go.
-func (t *labelTable) slot(name string) uint32 {
-	mask := uint32(len(t.slots) - 1)
-	i := uint32(maphash.String(t.seed, name)) & mask
-	for t.slots[i] != 0 && t.labels[t.slots[i]-1].name != name {
-		i = (i + 1) & mask
-	}
-	return i
+	t.labels, t.hashed = t.labels[:0], false
 }
 
 // add reports whether the label is new.
 func (t *labelTable) add(name string, offset uint32) bool {
-	if 2*len(t.labels) >= len(t.slots) {
-		t.slots = make([]uint32, 2*len(t.slots))
-		for i := range t.labels {
-			t.labels[i].slot = t.slot(t.labels[i].name)
-			t.slots[t.labels[i].slot] = uint32(i + 1)
+	if count := len(t.labels); !t.hashed && count > 0 && name <= t.labels[count-1].name {
+		t.hashed, t.seed = true, maphash.MakeSeed()
+		for i, l := range t.labels {
+			t.index.Add(maphash.String(t.seed, l.name), uint32(i))
 		}
 	}
-	slot := t.slot(name)
-	if t.slots[slot] != 0 {
-		return false
+	if t.hashed {
+		if _, taken := t.find(name); taken {
+			return false
+		}
+		t.index.Add(maphash.String(t.seed, name), uint32(len(t.labels)))
 	}
-	t.labels = append(t.labels, label{name, offset, slot})
-	t.slots[slot] = uint32(len(t.labels))
+	t.labels = append(t.labels, label{name, offset})
 	return true
 }
 
 func (t *labelTable) find(name string) (offset uint32, ok bool) {
-	if index := t.slots[t.slot(name)]; index != 0 {
-		return t.labels[index-1].offset, true
+	var i int
+	if t.hashed {
+		var item uint32
+		item, ok = t.index.Find(maphash.String(t.seed, name), func(i uint32) bool { return t.labels[i].name == name })
+		i = int(item)
+	} else {
+		i, ok = slices.BinarySearchFunc(t.labels, name, func(l label, name string) int { return strings.Compare(l.name, name) })
 	}
-	return 0, false
+	if !ok {
+		return 0, false
+	}
+	return t.labels[i].offset, true
 }
 
 func (t *labelTable) names() iter.Seq[string] {

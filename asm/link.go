@@ -30,7 +30,7 @@ type linker struct {
 	fileDecls    map[string]*fileDecl
 	classes      []*class // in the order of their rows
 	classByName  map[typeKey]*class
-	members      map[memberKey]metadata.Token
+	members      memberTable
 	fields       []*field
 	methods      []*method
 	dataByLabel  map[string]*dataItem
@@ -41,12 +41,6 @@ type linker struct {
 type typeKey struct {
 	encloser        *class
 	namespace, name string
-}
-
-type memberKey struct {
-	owner metadata.Token
-	sig   uint32
-	name  string
 }
 
 func newLinker(options *Options, files *fileSet, units []*unit) *linker {

@@ -26,6 +26,11 @@ func (l *linker) collectClasses() {
 		}
 	}
 	l.orderClasses(gather(l, func(u *unit) []*ref { return u.typeList }))
+	var fields, methods int
+	for _, c := range l.classes {
+		fields, methods = fields+len(c.fields), methods+len(c.methods)
+	}
+	l.fields, l.methods = make([]*field, 0, fields), make([]*method, 0, methods)
 	for i, c := range l.classes {
 		c.token = metadata.TableTypeDef.Token(uint32(i + 1))
 		l.fields, l.methods = append(l.fields, c.fields...), append(l.methods, c.methods...)
@@ -81,7 +86,7 @@ func (l *linker) orderClasses(listed []*ref) {
 
 // defineClasses adds the rows of classes, fields, methods and parameters.
 func (l *linker) defineClasses() {
-	l.members = make(map[memberKey]metadata.Token, len(l.fields)+len(l.methods))
+	l.members.reserve(len(l.fields) + len(l.methods))
 	var object *ref
 	var fields, methods uint32
 	for _, c := range l.classes {
@@ -128,7 +133,7 @@ func suppressesSecurity(attributes []attribute) bool {
 }
 
 func (l *linker) defineMember(key memberKey, token metadata.Token, at span) {
-	if first, taken := l.members[key]; taken {
+	if first, added := l.members.add(key, token); !added {
 		var firstAt span
 		if first.Table() == metadata.TableField {
 			firstAt = l.fields[first.Row()-1].at
@@ -136,9 +141,7 @@ func (l *linker) defineMember(key memberKey, token metadata.Token, at span) {
 			firstAt = l.methods[first.Row()-1].at
 		}
 		l.errorf(at, "%s is defined twice with the same signature", key.name).help = "the first is at " + l.place(firstAt)
-		return
 	}
-	l.members[key] = token
 }
 
 func flagIf[F ~uint16 | ~uint32](present bool, flag F) uint32 {
@@ -161,9 +164,12 @@ func (l *linker) defineMethod(c *class, m *method) {
 		l.RowCount(metadata.TableParam)+1)
 	l.defineMember(memberKey{c.token, l.value(m.sig), m.name}, m.token, m.at)
 	for i := range m.params {
-		if item := &m.params[i]; item.name != "" || item.flags != 0 || item.declared || item.marshal != nil {
-			flags := item.flags | flagIf(item.constant != nil, metadata.ParamHasDefault) | flagIf(item.marshal != nil, metadata.ParamHasMarshal)
-			item.token = l.Add(metadata.TableParam, flags, uint32(i), l.String(item.name))
+		item := &m.params[i]
+		if item.extras != nil {
+			item.flags |= flagIf(item.constant != nil, metadata.ParamHasDefault) | flagIf(item.marshal != nil, metadata.ParamHasMarshal)
+		}
+		if item.name != "" || item.flags != 0 || item.extras != nil {
+			item.token = l.Add(metadata.TableParam, item.flags, uint32(i), l.String(item.name))
 		}
 	}
 }
@@ -308,7 +314,7 @@ func (l *linker) accessorMethod(c *class, r *ref) metadata.Token {
 		return l.token(r)
 	}
 	owner := cmp.Or(l.localClass(r.parent), c).token
-	if token, found := l.members[memberKey{owner, l.value(r.sig), r.name}]; found {
+	if token, found := l.members.find(memberKey{owner, l.value(r.sig), r.name}); found {
 		return token
 	}
 	if strings.Contains(r.sig.name, unknownTypeParameter) {
@@ -316,7 +322,8 @@ func (l *linker) accessorMethod(c *class, r *ref) metadata.Token {
 	}
 	sig := l.fillHoles(r.sig)
 	sig[0] ^= byte(metadata.CallHasThis)
-	return l.members[memberKey{owner, l.Blob(sig), r.name}]
+	token, _ := l.members.find(memberKey{owner, l.Blob(sig), r.name})
+	return token
 }
 
 func (c *class) onlyMethod(name string, shape callShape) (token metadata.Token) {

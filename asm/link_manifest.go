@@ -105,11 +105,11 @@ func (l *linker) addDebuggable(a *assembly) {
 	}
 	u := l.units[0]
 	class := u.coreType(namespace, name, a.at)
-	modes := u.intern(ref{kind: refType, parent: class, name: "DebuggingModes"}, nil)
+	modes := u.intern(ref{kind: refType, parent: class, name: "DebuggingModes"})
 	sig := appendHole([]byte{byte(metadata.CallHasThis), 1, byte(metadata.ElemVoid), byte(metadata.ElemValueType)}, holeToken, modes)
 	value := append(binary.LittleEndian.AppendUint32([]byte{1, 0}, l.options.DebuggingModes), 0, 0)
 	l.addAttributes(a.token, []attribute{{
-		constructor: u.intern(ref{kind: refMember, parent: class, name: ".ctor", sig: u.bytesRef(refBlob, sig)}, nil),
+		constructor: u.intern(ref{kind: refMember, parent: class, name: ".ctor", sig: u.bytesRef(refBlob, sig)}),
 		value:       u.bytesRef(refBytes, value),
 	}})
 }

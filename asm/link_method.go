@@ -13,8 +13,9 @@ func (l *linker) describeMethod(c *class, m *method) {
 	l.addAttributes(m.token, m.attributes)
 	l.addSecurity(m.token, m.security)
 	for i := range m.params {
-		item := &m.params[i]
-		l.addExtras(item.token, item.constant, item.marshal, item.attributes)
+		if item := &m.params[i]; item.extras != nil {
+			l.addExtras(item.token, item.constant, item.marshal, item.attributes)
+		}
 	}
 	for _, o := range m.overrides {
 		l.Add(metadata.TableMethodImpl, c.token.Row(), uint32(m.token), l.methodCell(o.declaration, o.at))
@@ -28,14 +29,14 @@ func (l *linker) describeMethod(c *class, m *method) {
 		}
 		l.setEntryPoint(m.token, m.entryPoint)
 	}
-	if m.hasBody {
+	if m.code != nil {
 		l.Set(m.token, "RVA", uint32(l.addBody(m)))
 	}
 }
 
 // addBody puts real tokens in a body, and stores it.
 func (l *linker) addBody(m *method) metadata.Address {
-	body, refs := &m.body, m.sig.unit.refs
+	body, refs := m.body(), m.sig.unit.refs
 	for _, offset := range m.tokens {
 		operand := body.Code[offset:]
 		binary.LittleEndian.PutUint32(operand, l.value(refs[binary.LittleEndian.Uint32(operand)]))
@@ -47,7 +48,7 @@ func (l *linker) addBody(m *method) metadata.Address {
 	}
 	body.Locals = l.token(m.locals)
 	if !l.options.FoldBodies {
-		return l.AddBody(*body)
+		return l.AddBody(body)
 	}
 	key := fmt.Sprint(body.MaxStack, body.InitLocals, body.Locals, body.Clauses, string(body.Code))
 	address, known := l.foldedBodies[key]
@@ -55,7 +56,7 @@ func (l *linker) addBody(m *method) metadata.Address {
 		if l.foldedBodies == nil {
 			l.foldedBodies = map[string]metadata.Address{}
 		}
-		address = l.AddBody(*body)
+		address = l.AddBody(body)
 		l.foldedBodies[key] = address
 	}
 	return address

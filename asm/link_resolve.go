@@ -32,11 +32,11 @@ func (l *linker) resolve(r *ref) uint32 {
 	var token metadata.Token
 	switch r.kind {
 	case refBytes:
-		return l.Blob([]byte(r.name))
+		return l.Blob(r.bytes())
 	case refBlob:
 		return l.Blob(l.fillHoles(r))
 	case refString:
-		token = l.UserString([]byte(r.name))
+		token = l.UserString(r.bytes())
 	case refAssembly:
 		token = l.assemblyScope(r)
 	case refCore:
@@ -278,7 +278,7 @@ func (l *linker) resolveMember(r *ref) metadata.Token {
 		owner = l.token(r.parent)
 	}
 	if owner.Table() == metadata.TableTypeDef {
-		defined, found := l.members[memberKey{owner, l.value(r.definingSig()), r.name}]
+		defined, found := l.members.find(memberKey{owner, l.value(r.definingSig()), r.name})
 		switch {
 		case found && r.fixedSig == nil:
 			return defined
@@ -354,7 +354,7 @@ func (l *linker) mayInherit(r *ref, c *class) bool {
 		default:
 			return true
 		}
-		if _, found := l.members[memberKey{base.token, l.value(r.definingSig()), r.name}]; found {
+		if _, found := l.members.find(memberKey{base.token, l.value(r.definingSig()), r.name}); found {
 			return true
 		}
 		c = base

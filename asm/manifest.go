@@ -164,7 +164,7 @@ func (p *parser) acceptLocation(l *location) bool {
 		l.file = new(p.tok)
 		l.file.text = p.fileName()
 	case p.acceptPhraseOf(".assembly extern"):
-		l.assembly = p.intern(ref{kind: refAssembly, name: p.fileName(), at: at}, nil)
+		l.assembly = p.intern(ref{kind: refAssembly, name: p.fileName(), at: at})
 	case p.atRawToken():
 		l.raw = p.rawToken()
 	default:
@@ -190,7 +190,7 @@ func (p *parser) exportedTypeDecl() {
 		}
 	})
 	name.parent = e.encloser
-	e.name = p.intern(name, nil)
+	e.name = p.intern(name)
 	p.exportedTypes = append(p.exportedTypes, e)
 }
 

@@ -14,7 +14,7 @@ func (m *method) has(flags metadata.MethodFlags) bool { return m.flags.bits&uint
 
 // methodDecl reads a method, after .method (ECMA-335 II.15.4).
 func (p *parser) methodDecl(c *class) {
-	m := p.methodSlab.add(method{})
+	m := p.methodSlab.add(method{rarities: &noRarities})
 	outerOwner := p.owner
 	p.method, p.owner = m, &m.attributes
 	defer func() { p.method, p.owner = nil, outerOwner }()
@@ -27,7 +27,7 @@ func (p *parser) methodDecl(c *class) {
 		return
 	}
 	if c == &p.globals && !m.has(metadata.MethodStatic) && !m.flags.exact {
-		name := p.intern(ref{kind: refType, name: listingClass}, nil)
+		name := p.intern(ref{kind: refType, name: listingClass})
 		c = &class{name: name, at: m.at, flags: flagWord{bits: uint32(metadata.TypePublic)}}
 		p.classes = append(p.classes, c)
 	}
@@ -45,13 +45,18 @@ func (p *parser) methodHeader(m *method, global bool) {
 	p.params = append(p.params, result)
 	m.at = p.tok.span
 	m.name = p.memberName()
-	m.generics = p.genericParams()
+	if generics := p.genericParams(); generics != nil {
+		m.rare().generics = generics
+	}
 	s.generics = len(m.generics)
 	p.parameters(&s, true)
 	if s.params > math.MaxUint16 {
 		p.errorf(m.at, "%s has more than %d parameters", m.name, math.MaxUint16)
 	}
-	m.params = p.paramSlab.copyOf(p.params)
+	m.params = p.paramSlab.make(len(p.params))
+	for i := range m.params {
+		m.params[i] = p.params[i].param
+	}
 
 	saysInstance := metadata.CallConv(convention.bits).HasThis()
 	if global && !saysInstance {
@@ -82,7 +87,7 @@ func (p *parser) acceptPInvoke(m *method) bool {
 	m.flags.bits |= uint32(metadata.MethodPInvokeImpl)
 	p.expect('(')
 	if at := p.tok.span; p.tok.kind == stringLit {
-		m.pinvoke = &pinvoke{library: p.intern(ref{kind: refModule, name: p.stringLiteral(), at: at}, nil)}
+		m.rare().pinvoke = &pinvoke{library: p.intern(ref{kind: refModule, name: p.stringLiteral(), at: at})}
 		if p.acceptWord("as") {
 			m.pinvoke.name = p.stringLiteral()
 		}
@@ -107,11 +112,13 @@ func (p *parser) methodDirective() {
 		p.localsDecl()
 	case p.acceptWord(".try"):
 		p.tryBlock(at)
-	case p.acceptAttribute(p.owner), p.acceptSecurity(&m.security), p.acceptAnywhere():
+	case p.acceptAttribute(p.owner), p.acceptAnywhere():
+	case p.atSecurity():
+		p.acceptSecurity(&m.rare().security)
 	case p.acceptWord(".entrypoint"):
-		m.entryPoint = at
+		m.rare().entryPoint = at
 	case p.acceptWord(".zeroinit"):
-		m.body.InitLocals = true
+		m.initLocals = true
 	case p.acceptWord(".nobody"):
 		code.noBody = true
 	case p.acceptWord(".returnname"):
@@ -127,15 +134,15 @@ func (p *parser) methodDirective() {
 		declaration, short := p.overridden()
 		if declaration == nil && m.sig != nil {
 			short.sig, short.shape = m.sig, m.sig.shape
-			declaration = p.intern(short, nil)
+			declaration = p.intern(short)
 		}
-		m.overrides = append(m.overrides, override{declaration: declaration, at: at})
+		m.rare().overrides = append(m.overrides, override{declaration: declaration, at: at})
 	case p.acceptWord(".vtentry"):
-		m.vtableEntry = &vtableEntry{at: at, table: p.unsigned(math.MaxUint16)}
+		m.rare().vtableEntry = &vtableEntry{at: at, table: p.unsigned(math.MaxUint16)}
 		p.expect(':')
 		m.vtableEntry.slot = p.unsigned(math.MaxUint16)
 	case p.acceptWord(".export"):
-		m.export = &export{at: at, name: m.name, ordinal: uint16(p.enclosed('[', ']', math.MaxUint16))}
+		m.rare().export = &export{at: at, name: m.name, ordinal: uint16(p.enclosed('[', ']', math.MaxUint16))}
 		if p.acceptWord("as") {
 			m.export.name = p.id()
 		}
@@ -158,9 +165,11 @@ func (p *parser) paramDirective(m *method) {
 	} else if p.code.sound {
 		p.errorf(p.since(at), "%s has no parameter %d: it has %d, and 0 is its result", m.name, index, len(m.params)-1)
 	}
+	if item.extras == nil {
+		item.extras = &extras{}
+	}
 	if value := p.optionalConstant(); value != nil {
 		item.constant = value
 	}
-	item.declared = true
 	p.owner = &item.attributes
 }

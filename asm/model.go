@@ -1,6 +1,11 @@
 package asm
 
-import "github.com/cil/cil/metadata"
+import (
+	"hash/maphash"
+
+	"github.com/cil/cil/internal/hashindex"
+	"github.com/cil/cil/metadata"
+)
 
 // A unit is what one parser found, in the order of the text. Nothing in it has a token yet.
 type unit struct {
@@ -25,8 +30,8 @@ type unit struct {
 	hasLines      bool // whether it has a .line
 
 	refs     []*ref
-	interned map[string]*ref
-	key      []byte
+	interned hashindex.Index
+	seed     maphash.Seed
 
 	refSlab    slab[ref]
 	fieldSlab  slab[field]
@@ -122,16 +127,24 @@ type field struct {
 }
 
 type param struct {
-	name       string
-	flags      uint32 // for a local, one more than its slot if that is given
-	declared   bool   // by .param
+	name    string
+	flags   uint32 // for a local, one more than its slot if that is given
+	token   metadata.Token
+	*extras // nil unless it has any, or is declared by .param
+}
+
+// extras are what few parameters have.
+type extras struct {
 	marshal    *ref
 	constant   *constant
 	attributes []attribute
+}
 
-	token            metadata.Token
+// A listItem is a parameter or local, while its list is being read.
+type listItem struct {
+	param
 	at               span
-	sigStart, sigEnd int32 // of its type in parser.sig, while its list is being read
+	sigStart, sigEnd int32 // of its type in parser.sig
 }
 
 type method struct {
@@ -139,23 +152,44 @@ type method struct {
 	at          span
 	flags, impl flagWord
 	sig         *ref
-	generics    []genericParam
 	params      []param // the result, then the parameters
+	attributes  []attribute
+
+	code       []byte   // nil if it has no body; its tokens are indexes into unit.refs
+	tokens     []uint32 // the offset of each token in the code
+	locals     *ref
+	maxStack   uint16
+	initLocals bool
+
+	token metadata.Token
+	*rarities
+}
+
+// rarities are what few methods have. The others share one empty value: see method.rare.
+type rarities struct {
+	generics    []genericParam
 	pinvoke     *pinvoke
 	overrides   []override
-	attributes  []attribute
 	security    []permission
 	entryPoint  span
 	vtableEntry *vtableEntry
 	export      *export
+	clauses     []metadata.Clause // a class is an index into unit.refs
+	debug       *methodDebug
+}
 
-	hasBody bool
-	body    metadata.Body // with indexes into unit.refs for tokens
-	locals  *ref
-	tokens  []uint32 // the offset of each token in the code
-	debug   *methodDebug
+var noRarities rarities
 
-	token metadata.Token
+// rare returns the method's rarities for writing.
+func (m *method) rare() *rarities {
+	if m.rarities == &noRarities {
+		m.rarities = &rarities{}
+	}
+	return m.rarities
+}
+
+func (m *method) body() metadata.Body {
+	return metadata.Body{MaxStack: int(m.maxStack), InitLocals: m.initLocals, Code: m.code, Clauses: m.clauses}
 }
 
 type pinvoke struct {

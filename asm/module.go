@@ -119,7 +119,7 @@ func (p *parser) moduleDecl() {
 	at := p.tok.span
 	switch {
 	case p.acceptWord("extern"):
-		p.moduleRefs = append(p.moduleRefs, p.intern(ref{kind: refModule, name: p.fileName(), at: at}, nil))
+		p.moduleRefs = append(p.moduleRefs, p.intern(ref{kind: refModule, name: p.fileName(), at: at}))
 	case p.atName() && p.alias().attribute == nil || p.tok.kind == integer:
 		name := p.fileName()
 		p.set(func(l *linker) { l.moduleName, l.hasModuleDecl = name, true })

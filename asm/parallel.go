@@ -1,8 +1,10 @@
 package asm
 
 import (
+	"hash/maphash"
 	"math"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -77,11 +79,20 @@ func findCuts(text string, parts int) []int {
 }
 
 func newParser(options *Options, files *fileSet) *parser {
-	u := &unit{interned: map[string]*ref{}}
+	u := &unit{seed: maphash.MakeSeed()}
 	return &parser{unit: u, options: options, files: files, owner: &u.attributes}
 }
 
+// textPerRef is about how many bytes of a disassembly come to each distinct ref.
+const textPerRef = 1000
+
 func (p *parser) parseFrom(file *sourceFile, offset int, limit pos) {
+	expected := (min(len(file.text), int(limit-file.base)) - offset) / textPerRef
+	if len(file.text) >= textPerMemo && p.memo == nil {
+		p.memo = make(operandMemo, memoSize)
+	}
+	p.interned.Reserve(len(p.refs) + 2*expected)
+	p.refs = slices.Grow(p.refs, 2*expected)
 	p.guard(func() {
 		p.cursor = cursor{text: file.text, offset: offset, base: file.base}
 		p.next()

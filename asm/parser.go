@@ -70,9 +70,9 @@ type parser struct {
 	inAccessor  bool
 	headerPass  headerPass
 
-	sig            []byte  // signatures under construction, innermost last
-	params         []param // of the list last read with its names
-	memo           [operandClasses]map[string]*ref
+	sig            []byte     // signatures under construction, innermost last
+	params         []listItem // of the list last read with its names
+	memo           operandMemo
 	code           codeBuilder
 	statementStart pos
 	source         sourceState

@@ -2,6 +2,8 @@ package asm
 
 import (
 	"encoding/binary"
+	"hash/maphash"
+	"unsafe"
 
 	"github.com/cil/cil/metadata"
 )
@@ -61,38 +63,50 @@ const (
 )
 
 // intern returns the unit's one ref that equals r.
-func (u *unit) intern(r ref, name []byte) *ref {
-	key := append(u.key[:0], byte(r.kind))
-	if r.saidClass {
-		key[0] |= 0x80
+func (u *unit) intern(r ref) *ref {
+	hash := maphash.String(u.seed, r.name) + uint64(r.kind)
+	if r.parent != nil {
+		hash = mix(hash, uint64(r.parent.index))
 	}
-	for _, part := range [...]*ref{r.parent, r.sig} {
-		index := ^uint32(0)
-		if part != nil {
-			index = part.index
-		}
-		key = binary.LittleEndian.AppendUint32(key, index)
+	if r.sig != nil {
+		hash = mix(hash, uint64(r.sig.index))
 	}
-	key = append(append(key, r.namespace...), 0)
-	nameStart := len(key)
-	key = append(append(key, r.name...), name...)
-	u.key = key
-	if known := u.interned[string(key)]; known != nil {
-		return known
+	if r.kind == refType {
+		hash = mix(hash, maphash.String(u.seed, r.namespace)>>1)
 	}
-	kept := string(key)
-	r.name, r.unit, r.index = kept[nameStart:], u, uint32(len(u.refs))
-	added := u.refSlab.add(r)
-	u.refs = append(u.refs, added)
-	u.interned[kept] = added
-	return added
+	index, found := u.interned.Find(hash, func(index uint32) bool {
+		k := u.refs[index]
+		return k.parent == r.parent && k.sig == r.sig && k.kind == r.kind && k.saidClass == r.saidClass &&
+			k.name == r.name && k.namespace == r.namespace
+	})
+	if found {
+		return u.refs[index]
+	}
+	r.unit, r.index = u, uint32(len(u.refs))
+	u.interned.Add(hash, r.index)
+	u.refs = append(u.refs, u.refSlab.add(r))
+	return u.refs[r.index]
 }
 
-func (u *unit) bytesRef(kind refKind, data []byte) *ref { return u.intern(ref{kind: kind}, data) }
+// bytesRef interns data, which it copies only if it is new.
+func (u *unit) bytesRef(kind refKind, data []byte) *ref {
+	count := len(u.refs)
+	r := u.intern(ref{kind: kind, name: asString(data)})
+	if len(u.refs) > count {
+		r.name = asString(u.codeSlab.copyOf(data))
+	}
+	return r
+}
+
+// asString shares the bytes, which must not change while the string is in use.
+func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
+// bytes returns the content of a blob or string, for reading only.
+func (r *ref) bytes() []byte { return unsafe.Slice(unsafe.StringData(r.name), len(r.name)) }
 
 func (u *unit) coreType(namespace, name string, at span) *ref {
-	core := u.intern(ref{kind: refCore}, nil)
-	return u.intern(ref{kind: refType, parent: core, namespace: namespace, name: name, at: at}, nil)
+	core := u.intern(ref{kind: refCore})
+	return u.intern(ref{kind: refType, parent: core, namespace: namespace, name: name, at: at})
 }
 
 // is reports whether r names the given top-level type, in whatever scope.
@@ -116,17 +130,28 @@ func (r *ref) fullName() string {
 // A slab hands out values from large allocations.
 type slab[T any] struct{ free []T }
 
-func (s *slab[T]) copyOf(items []T) []T {
-	const least, most = 16, 4096
-	if len(items) > cap(s.free)-len(s.free) {
-		s.free = make([]T, 0, max(len(items), least, min(2*cap(s.free), most)))
+func (s *slab[T]) reserve(n int) {
+	const least, mostBytes = 16, 1 << 20
+	if n > cap(s.free)-len(s.free) {
+		var item T
+		s.free = make([]T, 0, max(n, least, min(2*cap(s.free), mostBytes/int(unsafe.Sizeof(item)))))
 	}
-	start := len(s.free)
-	s.free = append(s.free, items...)
-	return s.free[start:len(s.free):len(s.free)]
 }
 
-func (s *slab[T]) add(item T) *T { return &s.copyOf([]T{item})[0] }
+func (s *slab[T]) make(n int) []T {
+	s.reserve(n)
+	start := len(s.free)
+	s.free = s.free[:start+n]
+	return s.free[start : start+n : start+n]
+}
+
+func (s *slab[T]) copyOf(items []T) []T { return append(s.make(len(items))[:0], items...) }
+
+func (s *slab[T]) add(item T) *T {
+	s.reserve(1)
+	s.free = append(s.free, item)
+	return &s.free[len(s.free)-1]
+}
 
 // The methods below add to the blob under construction.
 

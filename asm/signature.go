@@ -87,8 +87,8 @@ func isVoid(sig []byte) bool {
 }
 
 // typedItem reads a parameter, result or local, up to its name.
-func (p *parser) typedItem() param {
-	item := param{at: p.tok.span}
+func (p *parser) typedItem() listItem {
+	item := listItem{at: p.tok.span}
 	for p.tok.kind == '[' {
 		bracket := p.lexState
 		p.next()
@@ -105,7 +105,9 @@ func (p *parser) typedItem() param {
 	item.sigStart = int32(len(p.sig))
 	p.parseType()
 	item.sigEnd = int32(len(p.sig))
-	item.marshal = p.optionalMarshal()
+	if marshal := p.optionalMarshal(); marshal != nil {
+		item.extras = &extras{marshal: marshal}
+	}
 	return item
 }
 
@@ -149,7 +151,7 @@ func (p *parser) callSite() *ref {
 	p.parseType()
 	p.parameters(&s, false)
 	sig := p.finishSignature(s)
-	return p.intern(ref{kind: refStandAlone, sig: sig, shape: sig.shape}, nil)
+	return p.intern(ref{kind: refStandAlone, sig: sig, shape: sig.shape})
 }
 
 // memberAlias reads a member given by a raw token or a .typedef, if there is one.
@@ -213,11 +215,11 @@ func (p *parser) methodRef(implied metadata.CallConv, defaultOwner *ref) *ref {
 	member := ref{kind: refMember, parent: owner, name: name, saidClass: saidClass, fixedSig: p.fixedPart(s), at: p.since(at)}
 	member.sig = p.finishSignature(s)
 	member.shape = member.sig.shape
-	method := p.intern(member, nil)
+	method := p.intern(member)
 	if instantiation == nil {
 		return method
 	}
-	return p.intern(ref{kind: refMethodSpec, parent: method, sig: instantiation, shape: method.shape, at: member.at}, nil)
+	return p.intern(ref{kind: refMethodSpec, parent: method, sig: instantiation, shape: method.shape, at: member.at})
 }
 
 func (p *parser) fieldSignature() *ref {
@@ -234,7 +236,7 @@ func (p *parser) fieldRef() *ref {
 	at := p.tok.span
 	sig := p.fieldSignature()
 	owner, name := p.ownerAndName()
-	return p.intern(ref{kind: refMember, parent: owner, name: name, sig: sig, at: p.since(at)}, nil)
+	return p.intern(ref{kind: refMember, parent: owner, name: name, sig: sig, at: p.since(at)})
 }
 
 // typeOrMember reads the operand of ldtoken, or the owner of an attribute.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
-	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -67,7 +66,7 @@ func decodeText(data []byte) (string, error) {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	// Tokens and names are slices of the text, which is too large to copy and is only read.
-	return unsafe.String(unsafe.SliceData(data), len(data)), nil
+	return asString(data), nil
 }
 
 func (f *sourceFile) findLines() []int32 {

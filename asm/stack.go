@@ -17,21 +17,22 @@ const defaultMaxStack = 8
 // to work out .maxstack.
 func (p *parser) setMaxStack(m *method) {
 	c := &p.code
-	m.body.MaxStack = c.maxStack
+	m.maxStack = uint16(c.maxStack)
 	depth, sure := p.stackDepth(m)
-	tiny := m.locals == nil && m.body.FitsTinyHeader() && depth <= defaultMaxStack
+	body := m.body()
+	tiny := m.locals == nil && body.FitsTinyHeader() && depth <= defaultMaxStack
 	switch declared := c.maxStackAt.pos != 0; {
 	case !declared && depth > math.MaxUint16:
 		p.errorf(m.at, "%s needs a stack of %d values, and a method can have only %d", m.name, depth, math.MaxUint16)
 	case !declared && (tiny || !sure):
-		m.body.MaxStack = max(depth, defaultMaxStack)
+		m.maxStack = uint16(max(depth, defaultMaxStack))
 	case !declared:
-		m.body.MaxStack = depth
+		m.maxStack = uint16(depth)
 	case depth > c.maxStack && sure:
 		p.warnf(c.maxStackAt, "the stack of %s gets %d deep, more than its .maxstack", m.name, depth).
 			help = fmt.Sprintf("write .maxstack %d, or leave the directive out to have it computed", depth)
 		if tiny { // ilasm drops the number from such a method, so sources get away with it
-			m.body.MaxStack = defaultMaxStack
+			m.maxStack = defaultMaxStack
 		}
 	}
 }
@@ -39,7 +40,7 @@ func (p *parser) setMaxStack(m *method) {
 // stackDepth returns the greatest depth found, and whether every path could be followed.
 func (p *parser) stackDepth(m *method) (depth int, sure bool) {
 	graph := &p.code.graph
-	if err := graph.Build(m.body.Code, m.body.Clauses); err != nil {
+	if err := graph.Build(m.code, m.clauses); err != nil {
 		if fault, ok := errors.AsType[*flow.Error](err); ok {
 			p.warnInvalid(fault)
 		}

@@ -324,7 +324,7 @@ func (p *parser) className() *ref {
 func (p *parser) slashedName(parent *ref, at span) *ref {
 	for depth := 0; depth < maxNesting; depth++ {
 		namespace, name := p.qualifiedName()
-		parent = p.intern(ref{kind: refType, parent: parent, namespace: namespace, name: name, at: p.since(at)}, nil)
+		parent = p.intern(ref{kind: refType, parent: parent, namespace: namespace, name: name, at: p.since(at)})
 		if !p.accept('/') {
 			return parent
 		}
@@ -349,7 +349,7 @@ func (p *parser) scope() *ref {
 		scope.name = p.fileName()
 	}
 	p.expect(']')
-	return p.intern(scope, nil)
+	return p.intern(scope)
 }
 
 func (p *parser) relativeClass() *ref {
@@ -380,7 +380,7 @@ func (p *parser) atRawToken() bool { return p.keyword() == "mdtoken" && p.peek()
 func (p *parser) rawToken() *ref {
 	at := p.tok.span
 	value := p.rawNumber(32)
-	return p.intern(ref{kind: refToken, value: value, resolved: true, at: at}, binary.LittleEndian.AppendUint32(nil, value))
+	return p.intern(ref{kind: refToken, value: value, resolved: true, at: at, name: metadata.Token(value).String()})
 }
 
 // typeSpec reads a type where a token is wanted (II.7.3). "class Name" gives the same token as
@@ -408,7 +408,7 @@ func (p *parser) typeSpec() *ref {
 			return named
 		}
 	}
-	return p.intern(ref{kind: refTypeSpec, sig: p.finishBlob(start), at: p.since(at)}, nil)
+	return p.intern(ref{kind: refTypeSpec, sig: p.finishBlob(start), at: p.since(at)})
 }
 
 // plainClass returns the class if sig is nothing but its name.

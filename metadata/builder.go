@@ -13,6 +13,7 @@ import (
 // keeps the first fault for Image or PDB to return.
 type Builder struct {
 	tables                      [NumTables][]uint32
+	rows                        [NumTables]uint32
 	interned                    map[internKey]Token
 	strings, blobs, userStrings heapBuilder
 	guids                       []GUID
@@ -48,8 +49,9 @@ func (b *Builder) Add(t Table, cells ...uint32) Token {
 		b.failf("the %v table is over the limit of %d rows", t, MaxRow)
 		return 0
 	}
-	b.tables[t] = append(b.tables[t], cells...)
-	return t.Token(b.RowCount(t))
+	b.tables[t] = append(withRoom(b.tables[t], len(cells)), cells...)
+	b.rows[t]++
+	return t.Token(b.rows[t])
 }
 
 // Intern is like Add, but returns the earlier row if Intern has already been given the same
@@ -73,10 +75,10 @@ func (b *Builder) Intern(t Table, cells ...uint32) Token {
 
 // RowCount returns the number of rows in a table so far.
 func (b *Builder) RowCount(t Table) uint32 {
-	if int(t) >= NumTables || len(b.tables[t]) == 0 {
+	if int(t) >= NumTables {
 		return 0
 	}
-	return uint32(len(b.tables[t]) / len(schemas[t].Columns))
+	return b.rows[t]
 }
 
 // Set changes one cell of a row that was added earlier. The column is named as in [Table.Schema].
@@ -96,7 +98,7 @@ func (b *Builder) String(s string) uint32 {
 	if s == "" {
 		return 0
 	}
-	start := b.strings.end()
+	start := b.strings.start(len(s) + 1)
 	b.strings.data = append(append(b.strings.data, s...), 0)
 	if strings.IndexByte(s, 0) >= 0 {
 		b.failf("the name %q holds the character 0", s)
@@ -113,7 +115,7 @@ func (b *Builder) Blob(data []byte) uint32 {
 		b.failf("a blob of %d bytes is over the limit of %d", len(data), MaxUint)
 		return 0
 	}
-	start := b.blobs.end()
+	start := b.blobs.start(len(data) + 4)
 	b.blobs.data = append(AppendUint(b.blobs.data, uint32(len(data))), data...)
 	return b.blobs.intern(start)
 }
@@ -128,7 +130,7 @@ func (b *Builder) UserString(utf16 []byte) Token {
 			break
 		}
 	}
-	start := b.userStrings.end()
+	start := b.userStrings.start(len(utf16) + 5)
 	b.userStrings.data = append(append(AppendUint(b.userStrings.data, uint32(len(utf16)+1)), utf16...), special)
 	offset := b.userStrings.intern(start)
 	if offset > MaxRow || len(utf16) >= MaxUint {
@@ -195,7 +197,7 @@ func (b *Builder) AddData(area Area, data []byte, alignment int) Address {
 		b.areas[area] = []byte{} // in use, even if it stays empty
 	}
 	address := b.align(area, alignment)
-	b.areas[area] = append(b.areas[area], data...)
+	b.areas[area] = append(withRoom(b.areas[area], len(data)), data...)
 	return address
 }
 

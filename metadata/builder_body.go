@@ -8,6 +8,7 @@ func (b *Builder) AddBody(body Body) Address {
 	if body.MaxStack < 0 || body.MaxStack > math.MaxUint16 {
 		b.failf("a stack of %d slots does not fit a method header", body.MaxStack)
 	}
+	b.areas[areaCode] = withRoom(b.areas[areaCode], 2*bodyFatSize+len(body.Code)+fatClauseSize*len(body.Clauses))
 	if body.MaxStack == bodyTinyMaxStack && body.FitsTinyHeader() {
 		address := b.align(areaCode, 1)
 		b.areas[areaCode] = append(append(b.areas[areaCode], byte(len(body.Code)<<2|bodyTiny)), body.Code...)

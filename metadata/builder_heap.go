@@ -3,26 +3,23 @@ package metadata
 import (
 	"bytes"
 	"hash/maphash"
+
+	"github.com/cil/cil/internal/hashindex"
 )
 
-// A heapBuilder holds each distinct entry once. Its index points into the heap itself,
-// so an entry costs no allocation.
+// A heapBuilder holds each distinct entry once.
 type heapBuilder struct {
 	data  []byte
-	slots []heapSlot // open addressing; a power of two in length
-	count int
+	index hashindex.Index // of offsets
 	seed  maphash.Seed
 }
 
-type heapSlot struct{ offset, hash uint32 }
-
-// end returns where the next entry will start. Offset 0 is the empty entry.
-func (h *heapBuilder) end() int {
+// start returns where the next entry, of up to size bytes, will be. Offset 0 is the empty entry.
+func (h *heapBuilder) start(size int) int {
 	if h.data == nil {
-		h.data = append(make([]byte, 0, 256), 0)
-		h.slots = make([]heapSlot, 64)
-		h.seed = maphash.MakeSeed()
+		h.data, h.seed = append(make([]byte, 0, 256), 0), maphash.MakeSeed()
 	}
+	h.data = withRoom(h.data, size)
 	return len(h.data)
 }
 
@@ -30,38 +27,26 @@ func (h *heapBuilder) end() int {
 // An entry's encoding fixes its length, so no entry is a prefix of another.
 func (h *heapBuilder) intern(start int) uint32 {
 	entry := h.data[start:]
-	hash, mask := uint32(maphash.Bytes(h.seed, entry)), uint32(len(h.slots)-1)
-	i := hash & mask
-	for ; h.slots[i].offset != 0; i = (i + 1) & mask {
-		if slot := h.slots[i]; slot.hash == hash && bytes.HasPrefix(h.data[slot.offset:], entry) {
-			h.data = h.data[:start]
-			return slot.offset
-		}
+	hash := maphash.Bytes(h.seed, entry)
+	if offset, found := h.index.Find(hash, func(offset uint32) bool { return bytes.HasPrefix(h.data[offset:], entry) }); found {
+		h.data = h.data[:start]
+		return offset
 	}
-	h.slots[i] = heapSlot{uint32(start), hash}
-	if h.count++; 2*h.count > len(h.slots) {
-		h.grow()
-	}
+	h.index.Add(hash, uint32(start))
 	return uint32(start)
 }
 
-func (h *heapBuilder) grow() {
-	old := h.slots
-	h.slots = make([]heapSlot, 4*len(old))
-	mask := uint32(len(h.slots) - 1)
-	for _, slot := range old {
-		if slot.offset == 0 {
-			continue
-		}
-		i := slot.hash & mask
-		for h.slots[i].offset != 0 {
-			i = (i + 1) & mask
-		}
-		h.slots[i] = slot
-	}
+func (h *heapBuilder) bytes() []byte {
+	h.start(0)
+	return h.data
 }
 
-func (h *heapBuilder) bytes() []byte {
-	h.end()
-	return h.data
+// withRoom grows a slice in far larger steps than append does. Memory costs time only once it
+// is touched, so the room left over is cheaper than the copies saved.
+func withRoom[T any](s []T, n int) []T {
+	if cap(s)-len(s) >= n {
+		return s
+	}
+	const step, mostSpare = 3, 8 << 20
+	return append(make([]T, 0, len(s)+n+max(min(step*len(s), mostSpare), len(s)/2)), s...)
 }
