@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -86,6 +87,7 @@ func (j *asmJob) run() (asm.Diagnostics, error) {
 	} else if j.output == "" {
 		j.output = withExtension(j.inputs[0], ".exe")
 	}
+	debug.SetGCPercent(1200) // nearly all that the assembler allocates is in use until it ends
 	sources, err := j.readInputs()
 	if err != nil {
 		return nil, err

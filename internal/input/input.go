@@ -15,6 +15,7 @@ import (
 
 	"github.com/cil/cil/asm"
 	"github.com/cil/cil/internal/diag"
+	"github.com/cil/cil/internal/mapfile"
 	"github.com/cil/cil/metadata"
 )
 
@@ -111,7 +112,14 @@ func ReadSource(path string) (asm.Source, error) {
 	return asm.Source{Name: path, Text: text}, err
 }
 
+// A file of this size is mapped, for the life of the process, rather than copied.
+const mapThreshold = 1 << 20
+
 func readFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() >= mapThreshold {
+		data, _, err := mapfile.Open(path)
+		return data, err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -123,18 +131,11 @@ func readFile(path string) ([]byte, error) {
 var errTooLarge = errors.New("over the limit of 2 GB")
 
 func readStream(file *os.File) ([]byte, error) {
-	var data bytes.Buffer
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		if info.Size() >= math.MaxInt32 {
-			return nil, &fs.PathError{Op: "read", Path: file.Name(), Err: errTooLarge}
-		}
-		data.Grow(int(info.Size()) + bytes.MinRead)
-	}
-	n, err := data.ReadFrom(io.LimitReader(file, math.MaxInt32))
-	if n == math.MaxInt32 {
+	data, err := io.ReadAll(io.LimitReader(file, math.MaxInt32))
+	if len(data) == math.MaxInt32 {
 		err = &fs.PathError{Op: "read", Path: file.Name(), Err: errTooLarge}
 	}
-	return data.Bytes(), err
+	return data, err
 }
 
 // ReadNamedFile reads a file that the text names. That cannot be a device or a pipe, which may never end.
