@@ -7,12 +7,30 @@ import (
 	"github.com/cil/cil/metadata"
 )
 
+// IsPublic reports whether code in any assembly may name t.
+func (t *Type) IsPublic() bool {
+	return t.public.get(func() bool {
+		switch {
+		case t.Elem != nil:
+			return t.Elem.IsPublic()
+		case t.def == nil:
+			return true
+		case t.Definition != t:
+			return t.Definition.IsPublic() && !slices.ContainsFunc(t.Args, func(arg *Type) bool { return !arg.IsPublic() })
+		}
+		return !withinAny(t, func(scope *Type) bool {
+			visibility := scope.Flags & metadata.TypeVisibilityMask
+			return visibility != metadata.TypePublic && visibility != metadata.TypeNestedPublic
+		})
+	})
+}
+
 // CanAccessType reports whether code in from may name t and all its generic arguments (I.8.5.3).
 func CanAccessType(from, t *Type) bool {
 	for t.Elem != nil {
 		t = t.Elem
 	}
-	if t.def == nil {
+	if t == from || t.IsPublic() {
 		return true
 	}
 	if t.Definition != t && !canAccessAll(from, t.Args) {

@@ -50,6 +50,7 @@ type Error struct {
 	Kind    ErrorKind
 	Message string
 	Name    string // the type, member or assembly at fault
+	Absent  bool   // for TypeLoad: there is no such type, as opposed to one that breaks a rule
 	Err     error  // the cause, if it came from another package
 }
 
@@ -70,7 +71,7 @@ func (m *Module) badImage(format string, args ...any) *Error {
 
 func (m *Module) missingType(name string) *Error {
 	message := fmt.Sprintf("Could not load type '%s' from assembly '%s'%s.", name, m.Name(), m.location())
-	return &Error{Kind: TypeLoad, Name: name, Message: message}
+	return &Error{Kind: TypeLoad, Name: name, Message: message, Absent: true}
 }
 
 func (m *Module) location() string {

@@ -37,7 +37,10 @@ type Module struct {
 func (m *Module) File() *metadata.File { return m.file.Load() }
 
 // SetFile replaces the metadata by a longer file in which every token keeps its meaning.
-func (m *Module) SetFile(f *metadata.File) { m.file.Store(f) }
+func (m *Module) SetFile(f *metadata.File) {
+	m.file.Store(f)
+	m.grants.Store(nil)
+}
 
 // Name returns the simple name of the module's assembly or, if it is in none, its own.
 func (m *Module) Name() string {

@@ -27,7 +27,7 @@ func (t *Type) FullName() string {
 	if t.def == nil {
 		return t.ReflectionName()
 	}
-	return t.Module.typeDefName(t.Token.Row(), "+")
+	return t.Module.TypeName(t.Token.Row(), "+")
 }
 
 // String names m as ILAsm does: void Namespace.Type::Name<int32>(string).
@@ -112,7 +112,7 @@ func (n *namer) ilasm(t *Type) {
 	case t.Kind == MethodParam:
 		n.WriteString("!!" + paramName(t))
 	default:
-		n.WriteString(t.Module.typeDefName(t.Token.Row(), "/"))
+		n.WriteString(t.Module.TypeName(t.Token.Row(), "/"))
 		if len(t.Args) > 0 {
 			n.list("<", t.Args, ", ", ">", n.ilasm)
 		}

@@ -81,7 +81,7 @@ func (m *Module) locateTypeRef(token metadata.Token, depth int) (home *Module, r
 			return nil, 0, err
 		}
 		if row = home.File().FindNestedType(outer, ref.Namespace, ref.Name); row == 0 {
-			return nil, 0, home.missingType(home.typeDefName(outer, "+") + "+" + qualify(ref.Namespace, ref.Name))
+			return nil, 0, home.missingType(home.TypeName(outer, "+") + "+" + qualify(ref.Namespace, ref.Name))
 		}
 		return home, row, nil
 	default:
@@ -89,11 +89,11 @@ func (m *Module) locateTypeRef(token metadata.Token, depth int) (home *Module, r
 			return nil, 0, err
 		}
 	}
-	return home.locate(ref.Namespace, ref.Name)
+	return home.Locate(ref.Namespace, ref.Name)
 }
 
-// locate finds the TypeDef row of a top-level type, following forwarders.
-func (m *Module) locate(namespace, name string) (home *Module, row uint32, err error) {
+// Locate finds the TypeDef row of a top-level type, following forwarders.
+func (m *Module) Locate(namespace, name string) (home *Module, row uint32, err error) {
 	for range maxDepth {
 		f := m.File()
 		if row := f.FindTypeDef(namespace, name); row != 0 {
@@ -112,7 +112,7 @@ func (m *Module) locate(namespace, name string) (home *Module, row uint32, err e
 
 // FindType returns a top-level type that the module defines or forwards.
 func (m *Module) FindType(namespace, name string) (*Type, error) {
-	home, row, err := m.locate(namespace, name)
+	home, row, err := m.Locate(namespace, name)
 	if err != nil {
 		return nil, err
 	}
@@ -223,8 +223,8 @@ func (t *Type) becomeEnum() error {
 	return t.loadError("an enum needs one instance field, of a primitive type")
 }
 
-// typeDefName names a TypeDef row from the metadata alone, so it serves for types that fail to load.
-func (m *Module) typeDefName(row uint32, separator string) string {
+// TypeName names a TypeDef row from the metadata alone, so it serves for types that fail to load.
+func (m *Module) TypeName(row uint32, separator string) string {
 	f := m.File()
 	var parts []string
 	for range maxDepth {

@@ -48,6 +48,7 @@ type Type struct {
 	interfaces atomic.Pointer[[]*Type]
 	layout     atomic.Pointer[fieldLayout]
 	stages     atomic.Uint32
+	public     lazyBool
 }
 
 // Bits of Type.stages: checks that have passed.
@@ -66,6 +67,7 @@ type definition struct {
 	variant    bool
 
 	byRefLike   lazyBool
+	enclosing   atomic.Pointer[Type]
 	initializer atomic.Uint32 // 1 + the row of .cctor, once known
 	vtable      atomic.Pointer[vtable]
 	lookups     atomic.Uint32
@@ -255,6 +257,12 @@ func (t *Type) Interfaces() []*Type {
 	return all
 }
 
+// LoadInterfaces reports whether all of t's base classes and interfaces can be loaded.
+func (t *Type) LoadInterfaces() error {
+	_, err := t.loadInterfaces(0)
+	return firstError(t.Load(), err)
+}
+
 func (t *Type) loadInterfaces(depth int) ([]*Type, error) {
 	if list := t.interfaces.Load(); list != nil {
 		return *list, nil
@@ -299,8 +307,11 @@ func (t *Type) Enclosing() *Type {
 	if t.def == nil || !isNested(t.Flags) {
 		return nil
 	}
+	if outer := t.def.enclosing.Load(); outer != nil {
+		return outer
+	}
 	outer, _ := t.Module.typeDef(t.Module.File().EnclosingType(t.Token.Row()), 0) // A damaged file has none.
-	return outer
+	return publish(&t.def.enclosing, outer)
 }
 
 func isNested(flags metadata.TypeFlags) bool {

@@ -36,7 +36,7 @@ func (t *Type) validateOnce() error {
 		_, layoutErr := t.layOut(0)
 		return firstError(t.Definition.Validate(), t.CheckConstraints(), layoutErr)
 	}
-	if violations := t.Violations(); len(violations) > 0 {
+	if violations := t.Violations(nil); len(violations) > 0 {
 		return violations[0].Err
 	}
 	for _, inherited := range append([]*Type{t.Base()}, t.DeclaredInterfaces()...) {
@@ -57,8 +57,9 @@ func firstError(errs ...error) error {
 }
 
 // Violations lists the rules that t's definition itself breaks (II.9 to II.14).
-func (t *Type) Violations() []Violation {
-	v := validator{t: t.Definition}
+// It shows onOverride, unless that is nil, each method of the type with one that it stands in for.
+func (t *Type) Violations(onOverride func(impl, decl *Method)) []Violation {
+	v := validator{t: t.Definition, onOverride: onOverride}
 	if t.def == nil || !v.inheritance() {
 		return v.found
 	}
@@ -77,8 +78,9 @@ func (t *Type) Violations() []Violation {
 }
 
 type validator struct {
-	t     *Type
-	found []Violation
+	t          *Type
+	onOverride func(impl, decl *Method)
+	found      []Violation
 }
 
 func (v *validator) check(rule string, token metadata.Token, err error) bool {
@@ -94,8 +96,7 @@ func (v *validator) fail(rule string, token metadata.Token, reason string, args 
 
 func (v *validator) inheritance() bool {
 	t := v.t
-	_, err := t.loadInterfaces(0)
-	if !v.check("BadInheritance", t.Token, firstError(t.Load(), err)) {
+	if !v.check("BadInheritance", t.Token, t.LoadInterfaces()) {
 		return false
 	}
 	base := t.Base()

@@ -53,6 +53,9 @@ func (v *validator) sameConstraints(m, overridden *Method) {
 	if len(m.Args) != len(overridden.Args) {
 		return // The signatures differ, which is reported.
 	}
+	if v.onOverride != nil {
+		v.onOverride(m, overridden)
+	}
 	for i, param := range m.Args {
 		if !impliesConstraints(overridden, m, i) {
 			v.fail("BadOverride", v.t.Token, "'%s' constrains '%s' more than '%s' does", m, param.Name, overridden)

@@ -1,0 +1,154 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/cil/cil/internal/flow"
+	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/opcode"
+)
+
+// A hazard says what must hold for a call of a method to be safe.
+type hazard uint8
+
+const (
+	harmless  hazard = iota
+	unchecked        // a library primitive that does what the unverifiable instructions do
+
+	// Compilers reach into inline arrays through small generic helpers that call
+	// those primitives. A helper is known by what its body does. It is as safe
+	// as its arguments, which are checked at each call instead.
+	firstElement // (ref TBuffer) ref TElement
+	elementAt    // (ref TBuffer, int index) ref TElement
+	spanOver     // (ref TBuffer, int length) Span<TElement> or ReadOnlySpan<TElement>
+)
+
+// isUnchecked reports whether m reinterprets, offsets or unprotects a reference on its caller's word.
+func isUnchecked(m *types.Method) bool {
+	switch owner := m.Owner; {
+	case owner.Name == "Unsafe" && owner.Namespace == compilerServices:
+		return !slices.Contains([]string{
+			"SizeOf", "AreSame", "IsNullRef", "NullRef", "ByteOffset",
+			"IsAddressGreaterThan", "IsAddressLessThan", "IsAddressGreaterThanOrEqualTo", "IsAddressLessThanOrEqualTo",
+		}, m.Name)
+	case owner.Name == "MemoryMarshal" && owner.Namespace == interopServices:
+		return slices.Contains([]string{"CreateSpan", "CreateReadOnlySpan", "GetReference", "GetArrayDataReference"}, m.Name)
+	}
+	return false
+}
+
+func hazardOf(m *types.Method, sig *types.Signature) hazard {
+	switch {
+	case !m.IsStatic():
+		return harmless
+	case isUnchecked(m):
+		return unchecked
+	case len(m.Args) != 2 || m.IsVirtual() || len(sig.Params) == 0 || len(sig.Params) > 2 || sig.Params[0].Kind != types.ByRef:
+		return harmless
+	}
+	return helperHazard(m.Definition)
+}
+
+// helperHazard matches: ldarg.0, [AsRef], As<TBuffer, TElement>, [ldarg.1, Add or Create(ReadOnly)Span], ret.
+func helperHazard(m *types.Method) hazard {
+	const longest = 32
+	var g flow.Graph
+	body, ok, _ := m.ReadBody() // A damaged body is reported where it is verified.
+	if !ok || len(body.Code) > longest || g.Build(body.Code, body.Clauses) != nil || len(g.Blocks) > 1 {
+		return harmless
+	}
+	rest := g.Instrs
+	accept := func(op opcode.Op, operand int64) bool {
+		ok := len(rest) > 0 && rest[0].Op == op && rest[0].Operand == operand
+		if ok {
+			rest = rest[1:]
+		}
+		return ok
+	}
+	calls := func(name string, args ...*types.Type) bool {
+		if len(rest) == 0 || rest[0].Op != opcode.Call {
+			return false
+		}
+		callee, err := m.Module.Method(rest[0].Token(), m.Context())
+		return err == nil && isUnchecked(callee) && callee.Name == name && slices.Equal(callee.Args, args) && accept(opcode.Call, rest[0].Operand)
+	}
+	buffer, element := m.Args[0], m.Args[1]
+	if !accept(opcode.Ldarg, 0) {
+		return harmless
+	}
+	unprotected := calls("AsRef", buffer)
+	if !calls("As", buffer, element) {
+		return harmless
+	}
+	found := harmless
+	switch indexed := accept(opcode.Ldarg, 1); {
+	case indexed && calls("CreateReadOnlySpan", element):
+		found = spanOver
+	case unprotected:
+	case !indexed:
+		found = firstElement
+	case calls("CreateSpan", element):
+		found = spanOver
+	case calls("Add", element):
+		found = elementAt
+	}
+	sig, err := m.Signature()
+	if err != nil || !accept(opcode.Ret, 0) || readContract(m, sig).param(0).life == thisFrame {
+		return harmless
+	}
+	return found
+}
+
+func (c *Checker) checkHazard(m *types.Method, h hazard) {
+	if h == unchecked {
+		if c.own.hazard == harmless {
+			c.report(Unverifiable, "UnsafeCall", "%v trusts its caller with type safety", m)
+		}
+		return
+	}
+	buffer, element := m.Args[0], m.Args[1]
+	length := inlineLength(buffer, element)
+	limit := int64(length)
+	if h == elementAt {
+		limit--
+	}
+	switch count := c.previous(1); {
+	case length == 0:
+		c.report(Unverifiable, "UnsafeCall", "%s treats %v as an inline array of %v, which it is not", m.Name, buffer, element)
+	case h != firstElement && (count.Op != opcode.LdcI4 || count.Operand < 0 || count.Operand > limit):
+		c.report(Unverifiable, "UnsafeCall", "%s does not check its argument, which must be a constant from 0 to %d for %v", m.Name, limit, buffer)
+	}
+}
+
+// inlineLength returns the length of buffer if it is an inline array of element, and otherwise 0.
+func inlineLength(buffer, element *types.Type) int {
+	layout, err := buffer.Layout()
+	if err != nil || layout.InlineLength == 0 {
+		return 0
+	}
+	for _, f := range buffer.Fields() {
+		if t, _ := f.Type(); !f.IsStatic() && t == element {
+			return layout.InlineLength
+		}
+	}
+	return 0
+}
+
+// isConstantSpan matches ldsflda, ldc.i4, newobj ReadOnlySpan<T>(void*, int32),
+// where the field is data in the image that holds that many primitives.
+func (c *Checker) isConstantSpan(ctor *types.Method, site *callSite) bool {
+	if !ctor.Owner.Is(types.ReadOnlySpan) || len(site.args) != 2 || site.sig.Params[0].Kind != types.Pointer {
+		return false
+	}
+	address, count, element := c.previous(2), c.previous(1), ctor.Owner.Args[0].Underlying()
+	if address.Op != opcode.Ldsflda || count.Op != opcode.LdcI4 || count.Operand < 0 || !element.Kind.IsPrimitive() {
+		return false
+	}
+	f, err := c.module.Field(address.Token(), c.context)
+	if err != nil || !f.HasRVA() {
+		return false
+	}
+	data, dataErr := f.Data()
+	layout, layoutErr := element.Layout()
+	return dataErr == nil && layoutErr == nil && count.Operand*int64(layout.Size) <= int64(len(data))
+}

@@ -1,0 +1,147 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cil/cil/internal/input"
+	"github.com/cil/cil/internal/locate"
+	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/metadata"
+)
+
+const dotnetCore = "System.Private.CoreLib"
+
+// A universe is an input with the assemblies that it refers to.
+type universe struct {
+	input  *input.Assembly
+	loader *types.Loader
+	main   *types.Module
+
+	files     map[string]string // references given as files, by lower-case name
+	dirs      []string          // the input's folder comes first
+	dotnetErr error             // why .NET is not among dirs
+
+	lock  sync.Mutex
+	found map[string]lookup // by lower-case name
+}
+
+type lookup struct {
+	module *types.Module
+	err    error
+}
+
+func (u *universe) open(options Options) error {
+	path := u.input.File.Path
+	u.files, u.found, u.dirs = map[string]string{}, map[string]lookup{}, []string{filepath.Dir(path)}
+	for _, reference := range options.References {
+		switch info, err := os.Stat(reference); {
+		case err != nil:
+			return fmt.Errorf("reference: %w", err)
+		case !info.IsDir():
+			u.files[strings.ToLower(strings.TrimSuffix(filepath.Base(reference), filepath.Ext(reference)))] = reference
+		case !slices.Contains(u.dirs, reference):
+			u.dirs = append(u.dirs, reference)
+		}
+	}
+	framework, err := locate.DotNet()
+	if u.dotnetErr = err; err == nil && !slices.Contains(u.dirs, framework.Dir) {
+		u.dirs = append(u.dirs, framework.Dir)
+	}
+	u.loader = types.NewLoader(u.resolve)
+	u.main = u.loader.AddModule(u.input.File, path)
+	core, err := u.findCore(options.SystemModule)
+	if err == nil {
+		// A .NET facade then leads to this core library too, so there is one System.Object.
+		u.found[strings.ToLower(dotnetCore)] = lookup{module: core}
+		if name := strings.ToLower(u.main.Name()); u.found[name].module == nil {
+			u.found[name] = lookup{module: u.main}
+		}
+		err = u.loader.SetCoreModule(core)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: no core library: %w", path, err)
+	}
+	return nil
+}
+
+// findCore follows the input's reference to System.Object.
+func (u *universe) findCore(name string) (*types.Module, error) {
+	if name != "" {
+		return u.resolve(nil, types.AssemblyName{Name: name})
+	}
+	f := u.input.File
+	if row := f.FindTypeDef("System", "Object"); row != 0 && f.TypeDef(row).Extends.IsNil() {
+		return u.main, nil
+	}
+	for row := range f.Rows(metadata.TableAssemblyRef).All() {
+		switch name := f.AssemblyRef(row).Name; name {
+		case "mscorlib", "System.Runtime", "netstandard", dotnetCore:
+			if module, err := u.resolve(nil, types.AssemblyName{Name: name}); err == nil {
+				if home, _, err := module.Locate("System", "Object"); err == nil {
+					return home, nil
+				}
+			}
+		}
+	}
+	return u.resolve(nil, types.AssemblyName{Name: dotnetCore})
+}
+
+func (u *universe) resolve(from *types.Module, name types.AssemblyName) (*types.Module, error) {
+	key := strings.ToLower(name.Name)
+	if name.IsFile {
+		key = filepath.Join(filepath.Dir(from.Path), name.Name)
+	}
+	u.lock.Lock()
+	defer u.lock.Unlock()
+	result, known := u.found[key]
+	if !known {
+		result.module, result.err = u.load(from, name)
+		u.found[key] = result
+	}
+	return result.module, result.err
+}
+
+func (u *universe) load(from *types.Module, name types.AssemblyName) (*types.Module, error) {
+	path, given := u.files[strings.ToLower(name.Name)]
+	var err error
+	if name.IsFile {
+		path, err = locate.File(name.Name, filepath.Dir(from.Path))
+	} else if !given {
+		path, err = locate.Assembly(name.Name, u.dirs)
+	}
+	if err != nil {
+		return nil, errors.Join(err, u.dotnetErr)
+	}
+	assembly, err := input.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return u.loader.AddModule(assembly.File, path), nil
+}
+
+// dependencies lists the modules that were loaded from the input's folder.
+func (u *universe) dependencies() []string {
+	var paths []string
+	for _, module := range u.loader.Modules() {
+		if module != u.main && module != u.loader.CoreModule() && filepath.Dir(module.Path) == u.dirs[0] {
+			paths = append(paths, strings.Clone(module.Path))
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+func (u *universe) close() {
+	_ = u.input.File.Close() // Files were only read.
+	if u.loader != nil {
+		for _, module := range u.loader.Modules() {
+			_ = module.File().Close()
+		}
+	}
+}
