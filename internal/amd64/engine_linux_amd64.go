@@ -31,6 +31,7 @@ type nativeEngine struct {
 	slotStubs               []uintptr
 	starts                  []uint32 // of installed, in methods
 	installed               []*method
+	stacks                  stackList
 	idle                    []*codegen.Compiler
 }
 
@@ -65,6 +66,9 @@ func New() (engine.Engine, error) {
 	e.options = codegen.Options{AVX2: HasAVX2(), MarkAll: e.debug.dump != ""}
 	code, offsets := codegen.Stubs(e.options)
 	if _, err := e.stubArea.take(uintptr(len(code)), x64.CacheLine); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	if e.stacks.address, err = e.data.take((maxThreads+1)*abi.WordSize, abi.WordSize); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	copy(mem.Bytes(start, uintptr(len(code))), code)

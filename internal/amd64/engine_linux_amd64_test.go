@@ -280,6 +280,36 @@ func TestRedirectAfterTick(t *testing.T) {
 	})
 }
 
+type callingBack struct {
+	*machine
+	serve func(id uint64, frame *engine.CFrame)
+}
+
+func (h callingBack) Callback(id uint64, frame *engine.CFrame) { h.serve(id, frame) }
+
+func TestCallbackFromC(t *testing.T) {
+	eachLevel(t, func(t *testing.T, m *machine) {
+		square := m.define(1, "func i64 -> i64\nb0:\n v0 = param i64\n v1 = mul i64 v0 v0\n return v1")
+		other := m.thread
+		defer func() { m.thread = other }()
+		m.thread = must(m.engine.NewThread(callingBack{m, func(id uint64, frame *engine.CFrame) {
+			expect(t, "frames", m.frameIDs(), 0, -1)
+			frame.IntResults[0] = square(id + frame.Ints[5] + *abi.At[uint64](frame.Stack) + frame.Floats[0]>>62)[0]
+		}}, 1<<16))
+		callback := must(m.engine.(engine.Callbacks).NewCallback(1000, 0))
+		run := m.define(0, `func i64 -> i64
+			b0:
+				v0 = param i64
+				v1 = callc i64 i64:1 i64:2 i64:3 i64:4 i64:5 i64:20 i64:300 f64:2 v0
+				v2 = add i64 v1 v0
+				return v2`)
+		expect(t, "result", run(uint64(callback)), 1321*1321+uint64(callback))
+		if err := m.thread.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
 func BenchmarkCrossing(b *testing.B) {
 	m := newMachine(b, newEngine())
 	b.Run("call", func(b *testing.B) {

@@ -54,6 +54,9 @@ func (t *thread) serve(a *activation) link.Stub {
 		t.continueCall(a, t.host.ResolveSlot(abi.Ref(context.Regs[x64.RDI]).Table(), int(uint32(context.Regs[x64.RAX]))))
 	case link.CallC:
 		t.host.Park()
+	case link.Callback:
+		t.callback(a)
+		return link.ResumeCallback
 	case link.Interrupted:
 		if _, mark := t.locate(context.PC); mark.Flags&link.Atomic == 0 {
 			t.host.Park()
@@ -76,7 +79,7 @@ func (t *thread) notedSymbol() uintptr { return relativeTarget(t.state.Context.P
 
 // continueCall goes on to the function that a call was meant for.
 func (t *thread) continueCall(a *activation, function uintptr) {
-	if context := &t.state.Context; !a.abandoned && a.handler == 0 {
+	if context := &t.state.Context; !a.diverted() {
 		context.Regs[x64.RSP] -= abi.WordSize // the return address is still there
 		context.PC = function
 	}
@@ -84,7 +87,7 @@ func (t *thread) continueCall(a *activation, function uintptr) {
 
 func (t *thread) checkStore(a *activation, array, object abi.Ref) {
 	arrayTable, objectTable := array.Table(), object.Table()
-	if t.host.CheckArrayStore(array, object); !a.abandoned && a.handler == 0 {
+	if t.host.CheckArrayStore(array, object); !a.diverted() {
 		t.state.Stores[link.StoreIndex(arrayTable, objectTable)] = [2]uintptr{abi.AddressOf(arrayTable), abi.AddressOf(objectTable)}
 	}
 }

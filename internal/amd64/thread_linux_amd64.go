@@ -1,11 +1,12 @@
 package amd64
 
 import (
+	"cmp"
 	"errors"
 	"runtime"
 	"sync/atomic"
 	"syscall"
-	"unsafe"
+	_ "unsafe" // for go:linkname
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/amd64/link"
@@ -21,8 +22,8 @@ import (
 //
 // Whatever the runtime calls while it reports a stack overflow runs in the reserve.
 const (
-	reserveSize = 512 << 10
-	stateSize   = (unsafe.Sizeof(link.Thread{}) + x64.CacheLine - 1) &^ (x64.CacheLine - 1)
+	reserveSize  = 512 << 10
+	maxStackSize = 2 << 30
 
 	// nestingCost is charged to the stack for each nested call, so that it overflows before Go's does.
 	nestingCost = 256
@@ -33,6 +34,8 @@ type thread struct {
 	host         engine.Host
 	state        *link.Thread
 	memory, size uintptr
+	top          uintptr // the end of memory, rounded down to the unit of the list of stacks
+	listed       int     // in that list, or -1
 	osThread     atomic.Int32
 
 	// The calls from Go that are running are the first depth of activations; the rest are spare.
@@ -44,7 +47,8 @@ type thread struct {
 type activation struct {
 	base, limit uintptr // its frames lie between
 	filter      bool
-	overflowed  bool // its context is that of a stack overflow
+	overflowed  bool    // its context is that of a stack overflow
+	cStack      uintptr // the lowest address of C's frames, while C calls back
 
 	// What a Host method has asked for, instead of returning.
 	abandoned      bool
@@ -57,16 +61,20 @@ type activation struct {
 	scratch   [4]uint64
 }
 
+// diverted reports whether the current request will not be answered.
+func (a *activation) diverted() bool { return a.abandoned || a.handler != 0 }
+
 func (e *nativeEngine) NewThread(host engine.Host, stackSize int) (engine.Thread, error) {
-	size := 2*link.GuardSize + reserveSize + mem.RoundUp(uintptr(stackSize)+link.CStackSize+stateSize, mem.Granule)
+	size := 2*link.GuardSize + reserveSize + mem.RoundUp(uintptr(min(stackSize, maxStackSize))+link.CStackSize+link.ThreadSize, mem.Granule) + mem.Granule
 	memory, err := mem.Reserve(size)
 	if err != nil {
 		return nil, err
 	}
-	t := &thread{engine: e, host: host, memory: memory, size: size}
+	t := &thread{engine: e, host: host, memory: memory, size: size, top: (memory + size) &^ (1<<link.StackUnitShift - 1), listed: -1}
 	err = errors.Join(
 		mem.Commit(t.reserveTop()-reserveSize, reserveSize, mem.ReadWrite),
-		mem.Commit(t.stackLimit(), memory+size-t.stackLimit(), mem.ReadWrite))
+		mem.Commit(t.stackLimit(), t.top-t.stackLimit(), mem.ReadWrite),
+		e.addStack(t))
 	if err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
@@ -78,7 +86,7 @@ func (e *nativeEngine) NewThread(host engine.Host, stackSize int) (engine.Thread
 
 func (t *thread) reserveTop() uintptr { return t.memory + link.GuardSize + reserveSize }
 func (t *thread) stackLimit() uintptr { return t.reserveTop() + link.GuardSize }
-func (t *thread) stackTop() uintptr   { return t.memory + t.size - stateSize }
+func (t *thread) stackTop() uintptr   { return t.top - link.ThreadSize }
 
 func (t *thread) State() *abi.Thread { return &t.state.Thread }
 
@@ -86,6 +94,7 @@ func (t *thread) Close() error {
 	if t.memory == 0 {
 		return nil
 	}
+	t.engine.removeStack(t)
 	memory := t.memory
 	t.memory = 0
 	return mem.Release(memory, t.size)
@@ -102,7 +111,7 @@ func (t *thread) push() *activation {
 	} else {
 		outer := t.current()
 		outer.suspended, outer.a, outer.b, outer.scratch = t.state.Context, t.state.A, t.state.B, t.state.Scratch
-		base, limit = (outer.suspended.Regs[x64.RSP]-nestingCost)&^15, outer.limit
+		base, limit = (cmp.Or(outer.cStack, outer.suspended.Regs[x64.RSP])-nestingCost)&^15, outer.limit
 		if outer.overflowed {
 			base, limit = t.reserveTop(), t.reserveTop()-reserveSize
 		}
@@ -112,7 +121,8 @@ func (t *thread) push() *activation {
 	}
 	t.depth++
 	a := t.current()
-	a.base, a.limit, a.filter, a.overflowed, a.abandoned, a.handler = base, limit, false, false, false, 0
+	a.base, a.limit, a.filter, a.overflowed, a.abandoned = base, limit, false, false, false
+	a.handler, a.cStack = 0, 0
 	t.state.StackLimit = limit
 	t.state.Context.Regs = [16]uintptr{}
 	return a

@@ -9,8 +9,8 @@ import (
 	"github.com/cil/cil/internal/amd64/x64"
 )
 
-// stubWriter makes the stubs. None of them pushes anything, so wherever one
-// faults or calls Go, the method's return address is at RSP.
+// stubWriter makes the stubs. Those that methods call push nothing, so wherever
+// one faults or calls Go, the method's return address is at RSP.
 type stubWriter struct {
 	x64.Assembler
 	labels [link.NumStubs]x64.Label
@@ -27,6 +27,7 @@ func Stubs(options Options) (code []byte, offsets [link.NumStubs]int32) {
 	w.requests()
 	w.resumptions()
 	w.callC()
+	w.callback()
 	w.lookup()
 	w.checkArrayStore()
 	w.tailCall()

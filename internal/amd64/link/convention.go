@@ -126,11 +126,13 @@ const (
 	Remainder                             // X0 = fmod(X0, X1), on doubles. Clobbers RAX
 	TailCall                              // RAX: the function. A: the size of its arguments at RSP
 	TailReturn                            // what such a function returns to
+	Callback                              // called by C. R10: the id. R11: the foreign function. RAX: the list of stacks
 
-	// Go enters by these: restoring every register, those and the flags, or only the saved ones.
+	// Go enters by these: restoring every register, those and the flags, only the saved ones, or C's from the frame at A.
 	Resume
 	ResumeInterrupted
 	ResumeHost
+	ResumeCallback
 
 	NumStubs
 )
@@ -145,7 +147,7 @@ func (s Stub) String() string {
 		"NullReference", "IndexOutOfRange", "DivideByZero", "Overflow", "NotFinite", "InvalidCast", "ArrayTypeMismatch",
 		"AccessViolation", "StackOverflow",
 		"CallHost", "CallC", "Lookup", "CheckArrayStore", "MoveBytes", "MoveRefs", "FillBytes", "Remainder", "TailCall", "TailReturn",
-		"Resume", "ResumeInterrupted", "ResumeHost",
+		"Callback", "Resume", "ResumeInterrupted", "ResumeHost", "ResumeCallback",
 	}
 	return (*[NumStubs]string)(&names)[s]
 }

@@ -30,6 +30,13 @@ type Thread struct {
 	Stores [StoreCacheSize][2]uintptr
 }
 
+// ThreadSize is the room that a Thread takes, at the top of its stack's memory.
+const ThreadSize = (unsafe.Sizeof(Thread{}) + x64.CacheLine - 1) &^ (x64.CacheLine - 1)
+
+// StackUnitShift gives the unit of the list of stacks. Each word of that, up to
+// a zero, is the end of a stack's memory plus its size, both in whole units.
+const StackUnitShift = 16
+
 // StoreCacheSize is the number of entries in Thread.Stores.
 const StoreCacheSize = 128
 
