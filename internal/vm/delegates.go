@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"sync/atomic"
-
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/il"
 	"github.com/cil/cil/internal/types"
@@ -21,16 +19,8 @@ func invokeMethod(class *types.Type) *types.Method {
 	return invoke
 }
 
-// stubMethod returns a stub that is made once.
-func stubMethod(slot *atomic.Pointer[types.Method], create func() *types.Method) *types.Method {
-	if slot.Load() == nil {
-		slot.CompareAndSwap(nil, create())
-	}
-	return slot.Load()
-}
-
 func (rt *Runtime) openThunk(class *types.Type) *types.Method {
-	return stubMethod(&rt.typeInfo(class).openThunk, func() *types.Method {
+	return lazily(&rt.typeInfo(class).openThunk, func() *types.Method {
 		sig := Must(invokeMethod(class).Signature())
 		return rt.NewMethod(class, "InvokeOpen", sig, func() Binding {
 			var b il.Builder
@@ -47,7 +37,7 @@ func (rt *Runtime) openThunk(class *types.Type) *types.Method {
 
 // MulticastInvoke returns the _methodPtr of a delegate that calls the first _invocationCount of its _invocationList.
 func (rt *Runtime) MulticastInvoke(class *types.Type) uintptr {
-	return rt.FunctionPointer(stubMethod(&rt.typeInfo(class).multicast, func() *types.Method {
+	return rt.FunctionPointer(lazily(&rt.typeInfo(class).multicast, func() *types.Method {
 		sig := Must(invokeMethod(class).Signature())
 		return rt.NewMethod(class, "InvokeAll", sig, func() Binding { return Binding{Body: rt.multicastBody(class, sig)} })
 	}))
@@ -97,7 +87,7 @@ func (v virtualCall) binding() Binding {
 }
 
 func (rt *Runtime) virtualCaller(m *types.Method) *types.Method {
-	return stubMethod(&rt.methodInfo(m).virtualCaller, func() *types.Method {
+	return lazily(&rt.methodInfo(m).virtualCaller, func() *types.Method {
 		sig := Must(m.Signature())
 		params := append([]*types.Type{m.Owner}, sig.Params...)
 		static := &types.Signature{Return: sig.Return, Params: params, Fixed: len(params)}

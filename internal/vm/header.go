@@ -99,45 +99,19 @@ func emitKeepAlive(b *il.Builder, core *types.Module) {
 	}
 }
 
-// lockStub takes a free lock, or frees one that was entered once and that nobody waits for.
-// It is nil if the library has no compare-and-swap.
+// lockStub is Monitor.Enter or Exit. It is nil if the library has no compare-and-swap.
 func (rt *Runtime) lockStub(m *types.Method) *il.Body {
-	i4 := rt.Loader.Primitive(types.I4)
-	interlocked := rt.optionalClass("System.Threading.Interlocked")
-	if interlocked == nil {
-		return nil
-	}
-	swap := interlocked.FindMethodBySig("CompareExchange", i4.ByRefTo(), i4, i4)
-	if swap == nil {
+	if rt.compareExchange() == nil {
 		return nil
 	}
 	var b il.Builder
-	threadID := func() {
-		b.Thread()
-		b.Int(int32(abi.ThreadID))
-		b.Op(opcode.Add, opcode.LdindI4)
-	}
-	free := func() { b.Int(0) }
-	from, to := free, threadID
-	if m.Name == "Exit" {
-		from, to = threadID, free
-	}
 	slow, hasFlag := b.NewLabel(), m.ParamCount() == 2
-	b.Arg(0)
-	b.Branch(opcode.Brfalse, slow)
 	if hasFlag {
 		b.Arg(1)
 		b.Op(opcode.LdindU1)
 		b.Branch(opcode.Brtrue, slow)
 	}
-	b.Arg(0)
-	b.Int(abi.HeaderOffset)
-	b.Op(opcode.Add)
-	to()
-	from()
-	b.Method(opcode.Call, swap)
-	from()
-	b.Branch(opcode.BneUn, slow)
+	rt.EmitLockChange(&b, m.Name == "Enter", slow)
 	if hasFlag {
 		b.Arg(1)
 		b.Int(1)
@@ -149,4 +123,67 @@ func (rt *Runtime) lockStub(m *types.Method) *il.Body {
 	b.Native(m)
 	b.Op(opcode.Ret)
 	return b.Body()
+}
+
+func (rt *Runtime) compareExchange() *types.Method {
+	i4 := rt.Loader.Primitive(types.I4)
+	if class := rt.optionalClass("System.Threading.Interlocked"); class != nil {
+		return class.FindMethodBySig("CompareExchange", i4.ByRefTo(), i4, i4)
+	}
+	return nil
+}
+
+// EmitLockChange writes CIL that enters or exits the lock of the first argument.
+// It branches to slow, which must use that argument, if another thread is involved.
+func (rt *Runtime) EmitLockChange(b *il.Builder, enter bool, slow il.Label) {
+	const deep = 1 << 30 // the top bit of the recursion count
+	i4 := rt.Loader.Primitive(types.I4)
+	id, old, changed := b.NewLocal(i4), b.NewLocal(i4), b.NewLocal(i4)
+	swap := b.NewLabel()
+	header := func() {
+		b.Arg(0)
+		b.Int(abi.HeaderOffset)
+		b.Op(opcode.Add)
+	}
+	b.Arg(0)
+	b.Branch(opcode.Brfalse, slow)
+	b.Thread()
+	b.Int(int32(abi.ThreadID))
+	b.Op(opcode.Add, opcode.LdindI4)
+	b.Store(id)
+	header()
+	b.Op(opcode.LdindI4)
+	b.Store(old)
+
+	// The first entry, or the last exit.
+	step := int32(-lockRecursion)
+	b.Load(old)
+	if enter {
+		step = lockRecursion
+		b.Load(id)
+		b.Store(changed)
+		b.Branch(opcode.Brfalse, swap)
+	} else {
+		b.Load(id)
+		b.Branch(opcode.Beq, swap)
+	}
+
+	// A nested one.
+	b.Load(old)
+	b.Int(lockOwnerMask | deep | -lockContended)
+	b.Op(opcode.And)
+	b.Load(id)
+	b.Branch(opcode.BneUn, slow)
+	b.Load(old)
+	b.Int(step)
+	b.Op(opcode.Add)
+	b.Store(changed)
+
+	b.Mark(swap)
+	header()
+	b.Load(changed)
+	b.Load(old)
+	b.Method(opcode.Call, rt.compareExchange())
+	b.Load(old)
+	b.Branch(opcode.BneUn, slow)
 }

@@ -104,14 +104,11 @@ func (rt *Runtime) body(m *types.Method) *il.Body {
 }
 
 func (rt *Runtime) entryOf(m *types.Method) *entry {
-	info := rt.methodInfo(m)
-	if e := info.entry.Load(); e != nil {
-		return e
-	}
-	function, cell, err := rt.Engine.NewEntry(m.ID)
-	check(err)
-	info.entry.CompareAndSwap(nil, &entry{function, cell})
-	return info.entry.Load()
+	return lazily(&rt.methodInfo(m).entry, func() *entry {
+		function, cell, err := rt.Engine.NewEntry(m.ID)
+		check(err)
+		return &entry{function, cell}
+	})
 }
 
 // FunctionPointer returns what ldftn gives for a method. It never changes.

@@ -36,8 +36,8 @@ type monitorTable struct {
 }
 
 type monitorQueues struct {
-	entering []chan struct{} // want the lock
-	waiting  []chan struct{} // want a pulse
+	entering []*Wakeup // want the lock
+	waiting  []*Wakeup // want a pulse
 }
 
 // edit changes an object's queues under the table's lock.
@@ -58,12 +58,12 @@ func (m *monitorTable) edit(object Ref, change func(q *monitorQueues)) {
 
 func (q *monitorQueues) wakeOne() {
 	if len(q.entering) > 0 {
-		close(q.entering[0])
+		q.entering[0].Fire()
 		q.entering = q.entering[1:]
 	}
 }
 
-func remove(queue *[]chan struct{}, waiter chan struct{}) bool {
+func remove(queue *[]*Wakeup, waiter *Wakeup) bool {
 	i := slices.Index(*queue, waiter)
 	if i >= 0 {
 		*queue = slices.Delete(*queue, i, i+1)
@@ -94,7 +94,7 @@ func (t *Thread) MonitorEnter(object Ref, milliseconds int) bool {
 	lock := t.lockOf(object)
 	switch word := lock.Load(); {
 	case word&lockOwnerMask != t.id:
-		return lock.CompareAndSwap(0, t.id) || milliseconds != 0 && t.contend(object, milliseconds, t.interrupts, 0)
+		return lock.CompareAndSwap(0, t.id) || milliseconds != 0 && t.contend(object, milliseconds, true, 0)
 	case word&lockRecursions != lockRecursions:
 		lock.Add(lockRecursion)
 	default:
@@ -122,10 +122,10 @@ func (t *Thread) spinFor(lock *atomic.Uint32, flags uint32) bool {
 
 // contend waits for a lock. A thread that has been woken answers for those
 // still asleep, so it passes lockContended as flags.
-func (t *Thread) contend(object Ref, milliseconds int, interrupts <-chan struct{}, flags uint32) bool {
+func (t *Thread) contend(object Ref, milliseconds int, interruptible bool, flags uint32) bool {
 	lock, limit := lockWord(object), newDeadline(milliseconds)
 	for !t.spinFor(lock, flags) {
-		var wake chan struct{}
+		var wake *Wakeup
 		t.monitors.edit(object, func(q *monitorQueues) {
 			for {
 				word := lock.Load()
@@ -133,7 +133,7 @@ func (t *Thread) contend(object Ref, milliseconds int, interrupts <-chan struct{
 					return
 				}
 				if word != 0 && lock.CompareAndSwap(word, word|lockContended) {
-					wake = make(chan struct{})
+					wake = t.NewWakeup()
 					q.entering = append(q.entering, wake)
 					return
 				}
@@ -143,16 +143,13 @@ func (t *Thread) contend(object Ref, milliseconds int, interrupts <-chan struct{
 			break
 		}
 		t.counts.contentions.Add(1)
-		if outcome := t.wait(wake, limit.remaining(), interrupts); outcome != signalled {
+		if outcome := wake.sleep(limit, interruptible); outcome != signalled {
 			t.monitors.edit(object, func(q *monitorQueues) {
 				if !remove(&q.entering, wake) {
 					q.wakeOne() // It was woken as it gave up.
 				}
 			})
-			if outcome == interrupted {
-				t.throwInterrupted()
-			}
-			return false
+			return t.succeeded(outcome)
 		}
 		flags = lockContended
 	}
@@ -201,10 +198,10 @@ func (t *Thread) setDeepEntries(object Ref, count int) {
 func (t *Thread) MonitorWait(object Ref, milliseconds int) bool {
 	lock := t.ownedLock(object)
 	recursions := lock.Load() & lockRecursions
-	wake := make(chan struct{})
+	wake := t.NewWakeup()
 	t.monitors.edit(object, func(q *monitorQueues) { q.waiting = append(q.waiting, wake) })
 	t.unlock(object)
-	outcome := t.wait(wake, milliseconds, t.interrupts)
+	outcome := wake.sleep(newDeadline(milliseconds), true)
 	pulsed := true
 	if outcome != signalled {
 		t.monitors.edit(object, func(q *monitorQueues) {
@@ -214,13 +211,10 @@ func (t *Thread) MonitorWait(object Ref, milliseconds int) bool {
 		})
 	}
 	if !lock.CompareAndSwap(0, t.id|lockContended) {
-		t.contend(object, -1, nil, lockContended)
+		t.contend(object, -1, false, lockContended)
 	}
 	lock.Add(recursions)
-	if outcome == interrupted {
-		t.throwInterrupted()
-	}
-	return pulsed
+	return t.succeeded(outcome) || pulsed
 }
 
 // MonitorPulse moves one waiting thread, or all, to the queue for the lock.

@@ -118,15 +118,14 @@ type wellKnown struct {
 }
 
 func (rt *Runtime) known() *wellKnown {
-	if known := rt.wellKnown.Load(); known != nil {
-		return known
-	}
+	return lazily(&rt.wellKnown, rt.findWellKnown)
+}
+
+func (rt *Runtime) findWellKnown() *wellKnown {
 	exception := rt.Class("System.Exception")
-	known := &wellKnown{
+	return &wellKnown{
 		exception:   rt.Table(exception),
 		trace:       rt.Table(rt.Loader.Primitive(types.I8).VectorOf()),
 		traceOffset: fieldOffset(exception, "_stackTrace"),
 	}
-	rt.wellKnown.Store(known)
-	return known
 }

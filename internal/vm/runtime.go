@@ -198,6 +198,15 @@ func (a *lazyAddress) get(create func() uintptr) uintptr {
 	return a.Load()
 }
 
+// lazily is lazyAddress.get for a Go value.
+func lazily[T any](slot *atomic.Pointer[T], create func() *T) *T {
+	if value := slot.Load(); value != nil {
+		return value
+	}
+	slot.CompareAndSwap(nil, create())
+	return slot.Load()
+}
+
 // infoFor returns the entry of a side table, which starts as zeros.
 func infoFor[T any](table *types.Table[T], id uint32) *T {
 	if info := table.Get(id); info != nil {

@@ -113,10 +113,10 @@ type threadStaticBlock struct {
 }
 
 func (rt *Runtime) threadStaticBlock(t *types.Type) *threadStaticBlock {
-	info := rt.typeInfo(t)
-	if block := info.threadStatics.Load(); block != nil {
-		return block
-	}
+	return lazily(&rt.typeInfo(t).threadStatics, func() *threadStaticBlock { return rt.layOutThreadStatics(t) })
+}
+
+func (rt *Runtime) layOutThreadStatics(t *types.Type) *threadStaticBlock {
 	block := &threadStaticBlock{offsets: map[*types.Field]int{}}
 	for _, f := range t.Fields() {
 		if !f.IsStatic() || !f.IsThreadStatic() {
@@ -130,8 +130,7 @@ func (rt *Runtime) threadStaticBlock(t *types.Type) *threadStaticBlock {
 		}
 	}
 	block.index = rt.newWord(uint64(rt.numThreadStatics.Add(1) - 1))
-	info.threadStatics.CompareAndSwap(nil, block)
-	return info.threadStatics.Load()
+	return block
 }
 
 // threadStaticStore is a thread's blocks. They are in Go's heap, which does not move them, and die with the thread.

@@ -15,6 +15,7 @@ type typeInfo struct {
 	object    lazyAddress
 	castCache lazyAddress
 
+	constructors         atomic.Pointer[exceptionConstructors]
 	threadStatics        atomic.Pointer[threadStaticBlock]
 	openThunk, multicast atomic.Pointer[types.Method]
 	initialization       *initialization // guarded by Runtime.initLock

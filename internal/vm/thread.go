@@ -2,6 +2,7 @@ package vm
 
 import (
 	"cmp"
+	"iter"
 	"runtime"
 	"slices"
 	"sync"
@@ -24,6 +25,7 @@ type Thread struct {
 	exceptionState
 	id      uint32
 	stack   engine.Thread
+	frames  iter.Seq[engine.Frame]
 	mutator *heap.Mutator
 	statics threadStaticStore
 
@@ -38,6 +40,7 @@ type Thread struct {
 	atExit           []func()
 
 	interrupts, done chan struct{}
+	bell             bell
 
 	// Guarded by threadSet.mu.
 	osThread            uint64
@@ -213,7 +216,7 @@ func (t *Thread) attach(stackSize int) error {
 	if err != nil {
 		return err
 	}
-	t.stack, t.State = stack, stack.State()
+	t.stack, t.State, t.frames = stack, stack.State(), stack.Frames()
 	t.State.ID = t.id
 	t.counts.threads.Add(1)
 	if t.Config.Sample != nil {
@@ -299,7 +302,7 @@ func (t *Thread) awaitForeground() {
 
 // StackRemaining returns about how many bytes of stack are left.
 func (t *Thread) StackRemaining() int {
-	for frame := range t.stack.Frames() {
+	for frame := range t.frames {
 		if frame.Code != nil {
 			return int(frame.Base) - int(t.State.StackLimit)
 		}

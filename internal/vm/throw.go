@@ -225,19 +225,28 @@ func (t *Thread) newException(class, message string, inner Ref) Ref {
 	return t.Pin(t.Library.NewException(t, found, message, inner))
 }
 
-// ConstructException runs the constructor that takes nothing, a message, or a message and an inner exception.
+// exceptionConstructors leaves out the one that takes a lone string, which in some classes is not the message.
+type exceptionConstructors struct{ plain, full *types.Method }
+
+func (rt *Runtime) exceptionConstructors(class *types.Type) *exceptionConstructors {
+	return lazily(&rt.typeInfo(class).constructors, func() *exceptionConstructors {
+		full := class.FindMethodBySig(".ctor", rt.Loader.Core(types.String), rt.Loader.Core(types.Exception))
+		return &exceptionConstructors{class.DefaultConstructor(), full}
+	})
+}
+
+// ConstructException runs the constructor that takes nothing, or a message and an inner exception.
 func (t *Thread) ConstructException(class *types.Type, message string, inner Ref) Ref {
-	text, exception := t.Loader.Core(types.String), t.Loader.Core(types.Exception)
-	if ctor := class.DefaultConstructor(); ctor != nil && message == "" && inner == 0 {
-		return t.Construct(ctor)
-	}
-	// This one comes first because the lone string of some classes is not the message.
-	if ctor := class.FindMethodBySig(".ctor", text, exception); ctor != nil {
-		return t.Construct(ctor, uint64(t.NewString(message)), uint64(inner))
+	ctors := t.exceptionConstructors(class)
+	switch {
+	case ctors.plain != nil && message == "" && inner == 0:
+		return t.Construct(ctors.plain)
+	case ctors.full != nil:
+		return t.Construct(ctors.full, uint64(t.NewString(message)), uint64(inner))
 	}
 	var object Ref
-	if ctor := class.DefaultConstructor(); ctor != nil {
-		object = t.Construct(ctor)
+	if ctors.plain != nil {
+		object = t.Construct(ctors.plain)
 	} else {
 		object = t.New(class)
 	}

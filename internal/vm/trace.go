@@ -25,58 +25,56 @@ type traceEntry struct {
 
 const foreignEntry = 1 << 31 // in pos
 
-// traceRecorder gathers one throw's frames at the end of Thread.trace, which the throws inside its filters share.
+// traceRecorder gathers the frames of one throw.
 type traceRecorder struct {
 	t           *Thread
-	exception   Ref
-	start       int
-	isException bool
+	entries     []traceEntry
+	stored      int  // how many of them the exception has, or -1
+	isException bool // other objects have no trace
 	skipFirst   bool
 }
 
 // PreserveTrace makes the next throw add to its exception's trace instead of replacing it.
 func (t *Thread) PreserveTrace() { t.preserving = true }
 
-func (t *Thread) beginTrace(exception Ref, rethrow bool) traceRecorder {
-	r := traceRecorder{t: t, exception: exception, start: len(t.trace), isException: t.isException(exception)}
+func (r *traceRecorder) beginTrace(exception Ref, rethrow bool) {
+	t := r.t
 	foreign := t.preserving
 	t.preserving = false
-	if r.isException && (rethrow || foreign) {
-		if old := *abi.At[Ref](uintptr(exception) + t.known().traceOffset); old != 0 && old.Table() == t.known().trace {
-			t.trace = append(t.trace, Elements[traceEntry](old)...)
-		}
-		if len(t.trace) > r.start && foreign {
-			t.trace[len(t.trace)-1].pos |= foreignEntry
-		}
-		r.skipFirst = rethrow && len(t.trace) > r.start // The frame that caught it is there already.
-	}
-	return r
-}
-
-func (r *traceRecorder) add(frame engine.Frame) {
-	if r.skipFirst {
-		r.skipFirst = false
+	r.entries, r.stored, r.isException, r.skipFirst = r.entries[:0], -1, t.isException(exception), false
+	if !r.isException || !rethrow && !foreign {
 		return
 	}
-	r.t.trace = append(r.t.trace, traceEntry{frame.Code.ID, uint32(frame.Pos)})
+	if old := *abi.At[Ref](uintptr(exception) + t.known().traceOffset); old != 0 && old.Table() == t.known().trace {
+		r.entries = append(r.entries, Elements[traceEntry](old)...)
+	}
+	if len(r.entries) > 0 && foreign {
+		r.entries[len(r.entries)-1].pos |= foreignEntry
+	}
+	r.skipFirst = rethrow && len(r.entries) > 0 // The frame that caught it is there already.
 }
 
-// store gives the exception the frames so far.
-func (r *traceRecorder) store() {
-	if !r.isException {
+func (r *traceRecorder) addToTrace(frame engine.Frame) {
+	if !r.skipFirst {
+		r.entries = append(r.entries, traceEntry{frame.Code.ID, uint32(frame.Pos)})
+	}
+	r.skipFirst = false
+}
+
+// storeTrace gives the exception the frames so far.
+func (r *traceRecorder) storeTrace(exception Ref) {
+	if !r.isException || r.stored == len(r.entries) {
 		return
 	}
-	t := r.t
-	entries, known := t.trace[r.start:], t.known()
-	array, err := t.mutator.New(known.trace, int64(len(entries)))
+	t, known := r.t, r.t.known()
+	array, err := t.mutator.New(known.trace, int64(len(r.entries)))
 	if err != nil {
-		array = t.spareTrace(len(entries))
+		array = t.spareTrace(len(r.entries))
 	}
-	copy(Elements[traceEntry](array), entries)
-	t.StoreRef(uintptr(r.exception)+known.traceOffset, array)
+	copy(Elements[traceEntry](array), r.entries)
+	t.StoreRef(uintptr(exception)+known.traceOffset, array)
+	r.stored = len(r.entries)
 }
-
-func (r *traceRecorder) end() { r.t.trace = r.t.trace[:r.start] }
 
 // spareTrace returns room for the first frames of a trace when the heap is full.
 func (t *Thread) spareTrace(n int) Ref {
@@ -127,7 +125,7 @@ func (rt *Runtime) isVisible(m *types.Method) bool {
 // Stack returns the thread's frames, innermost first, with inlined methods but without stubs and natives.
 func (t *Thread) Stack() []Frame {
 	var frames []Frame
-	for frame := range t.stack.Frames() {
+	for frame := range t.frames {
 		if frame.Code != nil {
 			frames = t.appendFrames(frames, t.compiled.Get(frame.Code.ID), frame.Pos)
 		}
@@ -138,7 +136,7 @@ func (t *Thread) Stack() []Frame {
 // Caller returns the innermost method of Stack that skip rejects, or nil.
 func (t *Thread) Caller(skip func(*types.Method) bool) *types.Method {
 	var inlined []Frame
-	for frame := range t.stack.Frames() {
+	for frame := range t.frames {
 		if frame.Code == nil {
 			continue
 		}

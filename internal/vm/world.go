@@ -143,6 +143,7 @@ func (rt *Runtime) interruptAll() (pending bool) {
 	stuck := 0
 	for _, t := range rt.threads.attached {
 		t.State.StopRequested.Or(stopRequest)
+		t.bell.ring()
 		switch {
 		case !t.isStopped():
 			t.stack.Interrupt()

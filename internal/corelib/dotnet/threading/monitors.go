@@ -11,18 +11,8 @@ import (
 
 // bindMonitors supplies the rest of Monitor; the runtime itself has Enter and Exit.
 func bindMonitors(table *corelib.Table) {
-	const busy, entered, mustWait = 0, 1, 2
+	table.Stubs(corelib.Stubs{"Monitor::TryEnter_FastPath_WithTimeout": writeTryEnter})
 	table.Natives(corelib.Natives{
-		"Monitor::TryEnter_FastPath_WithTimeout": func(c *vm.Call) {
-			switch {
-			case c.MonitorEnter(c.Ref(0), 0):
-				c.ReturnInt(entered)
-			case c.Int(1) == 0:
-				c.ReturnInt(busy)
-			default:
-				c.ReturnInt(mustWait)
-			}
-		},
 		"Monitor_TryEnter_Slowpath": func(c *vm.Call) { c.ReturnBool(c.MonitorEnter(qcall.Object(c, 0), c.Int(1))) },
 		"Monitor::Exit_FastPath":    func(c *vm.Call) { c.MonitorExit(c.Ref(0)) },
 		"Monitor::IsEnteredNative":  func(c *vm.Call) { c.ReturnBool(c.MonitorHeld(c.Ref(0))) },
@@ -34,12 +24,30 @@ func bindMonitors(table *corelib.Table) {
 	})
 }
 
+func writeTryEnter(s *corelib.Stub) {
+	const busy, entered, mustWait = 0, 1, 2
+	slow := s.NewLabel()
+	s.Runtime.EmitLockChange(&s.Builder, true, slow)
+	corelib.Constant(entered)(s)
+	s.Mark(slow)
+	s.Go(func(c *vm.Call) {
+		switch {
+		case c.MonitorEnter(c.Ref(0), 0):
+			c.ReturnInt(entered)
+		case c.Int(1) == 0:
+			c.ReturnInt(busy)
+		default:
+			c.ReturnInt(mustWait)
+		}
+	})
+}
+
 // lowLevelMonitor is a mutex with a condition. Unlike the C library's, it lets its threads go when the runtime is closed.
 type lowLevelMonitor struct {
 	free chan struct{} // holds a token while it is unlocked
 
 	mu       sync.Mutex
-	sleepers []chan struct{}
+	sleepers []*vm.Wakeup
 }
 
 func (n *Natives) bindLowLevelMonitors(table *corelib.Table) {
@@ -63,12 +71,12 @@ func (n *Natives) bindLowLevelMonitors(table *corelib.Table) {
 func (m *lowLevelMonitor) release() { m.free <- struct{}{} }
 
 func (m *lowLevelMonitor) wait(t *vm.Thread, milliseconds int) bool {
-	wake := make(chan struct{})
+	wake := t.NewWakeup()
 	m.mu.Lock()
 	m.sleepers = append(m.sleepers, wake)
 	m.mu.Unlock()
 	m.release()
-	t.Await(wake, milliseconds)
+	wake.Sleep(milliseconds, false)
 	t.Await(m.free, -1)
 
 	m.mu.Lock()
@@ -83,7 +91,7 @@ func (m *lowLevelMonitor) wait(t *vm.Thread, milliseconds int) bool {
 func (m *lowLevelMonitor) signalAndRelease() {
 	m.mu.Lock()
 	if len(m.sleepers) > 0 {
-		close(m.sleepers[0])
+		m.sleepers[0].Fire()
 		m.sleepers = m.sleepers[1:]
 	}
 	m.mu.Unlock()

@@ -206,7 +206,7 @@ func setPriority(c *vm.Call) {
 }
 
 func sleep(c *vm.Call) {
-	if c.Wait(nil, c.Int(0)); c.Int(0) == 0 {
+	if c.NewWakeup().Sleep(c.Int(0), true); c.Int(0) == 0 {
 		c.Yield()
 	}
 }

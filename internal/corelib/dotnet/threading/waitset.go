@@ -36,8 +36,8 @@ type waiter struct {
 	thread  *vm.Thread
 	objects []*waitable
 	all     bool
-	result  int // set before wake is closed
-	wake    chan struct{}
+	result  int // set before wake is fired
+	wake    *vm.Wakeup
 }
 
 // waitSet guards every waitable, since one wait may take several at once.
@@ -95,7 +95,7 @@ func (s *waitSet) wakeFor(o *waitable) {
 	for i := 0; i < len(o.waiters) && o.isReadyFor(nil); {
 		if w := o.waiters[i]; s.satisfy(w) {
 			w.withdraw()
-			close(w.wake)
+			w.wake.Fire()
 		} else {
 			i++
 		}
@@ -128,11 +128,7 @@ func (s *waitSet) wait(t *vm.Thread, r waitRequest) (result int) {
 		w.withdraw()
 		result = w.result
 	}()
-	if r.trivial {
-		t.Await(w.wake, r.milliseconds)
-	} else {
-		t.Wait(w.wake, r.milliseconds)
-	}
+	w.wake.Sleep(r.milliseconds, !r.trivial)
 	return
 }
 
@@ -146,7 +142,7 @@ func (s *waitSet) enqueue(w *waiter, r waitRequest) bool {
 	if s.satisfy(w) {
 		return true
 	}
-	w.wake = make(chan struct{})
+	w.wake = w.thread.NewWakeup()
 	for _, o := range w.objects {
 		if r.first {
 			o.waiters = slices.Insert(o.waiters, 0, w)
