@@ -130,9 +130,11 @@ func (t *Type) ownImplementation(decl *Method) (*Method, error) {
 
 func (t *Type) inheritsInterface(iface *Type) bool { return t != nil && t.Implements(iface) }
 
-// explicitOverride returns the body of t's MethodImpl for decl, or nil.
+// explicitOverride returns the body of t's MethodImpl for decl, or nil. If
+// instantiation has made several apply, that of the earliest interface wins.
 func (t *Type) explicitOverride(decl *Method) (*Method, error) {
 	m, f := t.Module, t.Module.File()
+	var best metadata.MethodImplRow
 	for row := range f.MethodImpls(t.Token.Row()).All() {
 		impl := f.MethodImpl(row)
 		if memberName(f, impl.Declaration) != decl.Name {
@@ -142,19 +144,42 @@ func (t *Type) explicitOverride(decl *Method) (*Method, error) {
 		if err != nil {
 			return nil, err
 		}
-		if overridden != decl {
-			continue
+		if overridden == decl && (best.Body == 0 || t.interfaceRank(impl) < t.interfaceRank(best)) {
+			if best = impl; t == t.Definition {
+				break
+			}
 		}
-		body, err := m.Method(impl.Body, t.Context())
-		if err != nil {
-			return nil, err
-		}
-		if own := t.MethodFor(body); own != nil && body.IsStatic() == decl.IsStatic() {
-			return own, nil
-		}
-		return nil, t.loadError("'%s' cannot override '%s'", body, decl)
 	}
-	return nil, nil
+	if best.Body == 0 {
+		return nil, nil
+	}
+	body, err := m.Method(best.Body, t.Context())
+	if err != nil {
+		return nil, err
+	}
+	if own := t.MethodFor(body); own != nil && body.IsStatic() == decl.IsStatic() {
+		return own, nil
+	}
+	return nil, t.loadError("'%s' cannot override '%s'", body, decl)
+}
+
+func (t *Type) interfaceRank(impl metadata.MethodImplRow) int {
+	decl, err := t.Module.Method(impl.Declaration, t.Definition.Context())
+	if err != nil {
+		return maxInterfaces
+	}
+	return slices.Index(t.Definition.Interfaces(), decl.Owner)
+}
+
+// CallTarget returns what a non-virtual call of m runs: m, unless its own type overrides it with a MethodImpl.
+func (m *Method) CallTarget() *Method {
+	if !m.IsVirtual() || m.Owner.Kind == Interface || m.Module.File().MethodImpls(m.Owner.Token.Row()).Len() == 0 {
+		return m
+	}
+	if target, err := ResolveVirtual(m.Owner, m); err == nil {
+		return target
+	}
+	return m
 }
 
 func memberName(f *metadata.File, method metadata.Token) string {

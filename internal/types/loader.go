@@ -32,6 +32,9 @@ type AssemblyName struct {
 
 // Loader is one universe of types.
 type Loader struct {
+	// Trusted, if set before loading starts, names the modules whose definitions Validate takes to be sound.
+	Trusted func(*Module) bool
+
 	resolve Resolver
 
 	core       *Module

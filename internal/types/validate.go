@@ -15,8 +15,8 @@ type Violation struct {
 }
 
 // Validate returns the first reason why .NET would refuse to load t, or a base
-// class of it. It resolves every override, so it is too slow to run on each
-// type of a trusted library.
+// class or generic argument of it. It resolves every override, which is too
+// slow for the class library: see Loader.Trusted.
 func (t *Type) Validate() error {
 	if t.Elem != nil {
 		return t.Elem.Validate()
@@ -32,9 +32,12 @@ func (t *Type) Validate() error {
 }
 
 func (t *Type) validateOnce() error {
+	trusted := t.Loader().Trusted != nil && t.Loader().Trusted(t.Module)
 	if t != t.Definition {
-		_, layoutErr := t.layOut(0)
-		return firstError(t.Definition.Validate(), t.CheckConstraints(), layoutErr)
+		return t.validateInstance(trusted)
+	}
+	if trusted {
+		return t.Load()
 	}
 	if violations := t.Violations(nil); len(violations) > 0 {
 		return violations[0].Err
@@ -47,6 +50,26 @@ func (t *Type) validateOnce() error {
 		}
 	}
 	return nil
+}
+
+func (t *Type) validateInstance(trusted bool) error {
+	for _, arg := range t.Args {
+		if err := arg.Validate(); err != nil {
+			return err
+		}
+	}
+	if err := firstError(t.Definition.Validate(), t.Load(), t.CheckConstraints()); err != nil || trusted {
+		return err
+	}
+	declared, open := t.DeclaredInterfaces(), t.Definition.DeclaredInterfaces()
+	for i, iface := range declared {
+		first := slices.Index(declared, iface)
+		if open[first] != open[i] && iface.methodRows().Len() > 0 && !t.Base().inheritsInterface(iface) {
+			return t.loadError("its interfaces '%s' and '%s' become the same", open[first], open[i])
+		}
+	}
+	_, err := t.layOut(0)
+	return err
 }
 
 func firstError(errs ...error) error {
@@ -274,7 +297,8 @@ func (v *validator) completeness(table *vtable) {
 			continue
 		}
 		for row := range iface.methodRows().All() {
-			if methodFlags(iface.Module.File(), row)&metadata.MethodAbstract != 0 {
+			// An abstract method that is also final only withdraws a default implementation.
+			if methodFlags(iface.Module.File(), row)&(metadata.MethodAbstract|metadata.MethodFinal) == metadata.MethodAbstract {
 				v.interfaceMethod(iface.methodAt(row))
 			}
 		}

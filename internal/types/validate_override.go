@@ -97,7 +97,8 @@ func (v *validator) explicitOverrides() {
 	if rows.Len() == 0 {
 		return
 	}
-	seen := make(map[*Method]*Method, rows.Len())
+	seen, bodies := make(map[*Method]*Method, rows.Len()), make(map[*Method]bool, rows.Len())
+	var own []*Method
 	for row := range rows.All() {
 		impl := f.MethodImpl(row)
 		decl, declErr := t.Module.Method(impl.Declaration, t.Context())
@@ -105,16 +106,36 @@ func (v *validator) explicitOverrides() {
 		if !v.check("BadOverride", t.Token, firstError(declErr, bodyErr)) {
 			continue
 		}
-		if earlier := seen[decl]; earlier != nil && earlier != body {
+		key := t.slotKey(decl)
+		if earlier := seen[key]; earlier != nil && earlier != body {
 			v.fail("BadOverride", t.Token, "both '%s' and '%s' override '%s'", earlier, body, decl)
 		}
-		seen[decl] = body
+		seen[key], bodies[body] = body, true
+		if decl.Owner == t && decl != body {
+			own = append(own, decl)
+		}
 		if problem := t.overrideProblem(body, decl); problem != "" {
 			v.fail("BadOverride", t.Token, "'%s' cannot override '%s': %s", body, decl, problem)
 		} else {
 			v.mayOverride(body, decl)
 		}
 	}
+	for _, decl := range own {
+		if bodies[decl] {
+			v.fail("BadOverride", t.Token, "'%s' overrides a method and is itself overridden in the same type", decl)
+		}
+	}
+}
+
+// slotKey returns one method for all those of t's base classes that share a slot.
+func (t *Type) slotKey(m *Method) *Method {
+	table, tableErr := t.vtable()
+	index, err := m.Slot()
+	if tableErr != nil || err != nil || index < 0 || m.Owner.Kind == Interface || t.MethodFor(m) == nil {
+		return m
+	}
+	decl := table.slots[index].decl
+	return t.ancestor(int(decl.depth)).methodAt(decl.row)
 }
 
 func (t *Type) overrideProblem(body, decl *Method) string {
