@@ -183,19 +183,6 @@ func (t *Translator) callDirect(c *call) {
 	}
 }
 
-func (t *Translator) callVirtual(c *call) {
-	slot := dispatchSlot(c.method)
-	t.emitCall(c, ir.OpCallVirtual, t.symbol(ir.Symbol{Kind: ir.SymDispatch, Method: c.method}), nil).Aux = int64(slot)
-}
-
-// dispatchSlot returns the virtual slot of m, or -1 if a cache must be asked.
-func dispatchSlot(m *types.Method) int {
-	if m.Owner.Kind == types.Interface || m.IsGeneric() {
-		return -1
-	}
-	return must(m.Slot())
-}
-
 func (t *Translator) callNative(c *call) {
 	t.callHost(c, ir.Symbol{Kind: ir.SymHost, Method: c.method})
 }
@@ -267,7 +254,7 @@ func (t *Translator) results(call *ir.Value, unused bool) []*ir.Value {
 func (t *Translator) prepareTailCall(callee *Convention) bool {
 	f := t.frame
 	args := t.top(len(callee.Args))
-	if f.gathersReturns || t.b.Block.Region != nil || len(t.stack) != f.base+len(args) ||
+	if f.gathersReturns || f.has(hasLocalloc) || t.b.Block.Region != nil || len(t.stack) != f.base+len(args) ||
 		callee.Result != f.convention.Result || f.instr.Op != opcode.Jmp && !t.returnsNext() {
 		return false
 	}

@@ -111,13 +111,3 @@ func (t *Translator) delegateTarget(delegate *types.Type, function *ir.Value) (m
 	}
 	return m, m.ParamCount() - t.coreMethod(delegate, "Invoke", -1).ParamCount()
 }
-
-func delegateInvoke(t *Translator, c *call) bool {
-	fields, receiver := t.delegateFields(), &t.args(c)[0]
-	place := t.placeAt(*receiver)
-	place.Alias = ir.FieldMemory
-	*receiver = t.load(place.At(fields.target), refShape, nil)
-	place.Flags = 0
-	t.emitCall(c, ir.OpCallIndirect, nil, t.loadWord(place.At(fields.function)))
-	return true
-}

@@ -15,6 +15,8 @@ type Env interface {
 	IsNative(m *types.Method) bool
 	// Body returns the CIL of a method that is being compiled or may be inlined, or nil.
 	Body(m *types.Method) (*il.Body, error)
+	// Validate reports why a type that a Checked body names cannot be loaded, if it cannot.
+	Validate(t *types.Type) error
 	// OpenDelegateThunk returns the method of a delegate type that drops its
 	// receiver and calls _methodPtrAux.
 	OpenDelegateThunk(delegate *types.Type) (*types.Method, error)
@@ -24,6 +26,10 @@ type Env interface {
 	Initialized(t *types.Type) bool
 	// StaticValue describes an initonly static field of an initialised type.
 	StaticValue(f *types.Field) (StaticValue, bool)
+	// BlockCounts returns how often each block of m has run in quick code, or nil.
+	BlockCounts(m *types.Method) []uint32
+	// Samples returns the receivers' classes, or the delegates' methods, that a call in m has remembered.
+	Samples(m *types.Method, site int32, isDelegate bool) []types.Member
 }
 
 // StaticValue is what a static field holds for good.
@@ -37,7 +43,11 @@ type StaticValue struct {
 type Options struct {
 	Optimize bool // inline freely: the method is hot
 	Stored   bool // the code outlives the process, so assume no initialiser has run
-	Tick     bool // count calls, so that the runtime learns when the method is hot
+	Tick     bool // count calls and keep a profile, so that the runtime learns what is hot
+	Eager    bool // with Tick: loops ask for their code at once, to test that
+	// Loop, unless zero, asks for the code of one loop: it is one more than the number
+	// that HelperHotLoop was given. The method must have been translated with Tick.
+	Loop int
 	// DeferLoadErrors makes a missing type or member throw when its instruction
 	// runs. Otherwise the whole method fails, as it does on .NET.
 	DeferLoadErrors bool
@@ -61,6 +71,7 @@ const (
 	HelperFieldObject                  // field handle: the object in a RuntimeFieldHandle
 	HelperInitDelegate                 // delegate, target, function pointer
 	HelperResolveImport                // method handle: address of the C function
+	HelperHotLoop                      // method handle, loop number: the code for that loop, or zero
 	NumHelpers
 )
 

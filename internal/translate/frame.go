@@ -33,6 +33,7 @@ type frame struct {
 	blocks    []blockState
 	regions   []regionState
 	scope     *scope
+	profile   profile
 
 	block       int32
 	instr       *flow.Instr
@@ -45,6 +46,7 @@ type blockState struct {
 	join
 	depth    int32 // of the stack on entry, once it has an edge
 	handling int32 // one more than the clause whose handler or filter starts here
+	passed   bool  // its turn has come
 	header   *ir.Block
 	node     nodeID
 	slots    int32 // of a header: where in Translator.saved its stack's slots are
@@ -83,12 +85,37 @@ func (t *Translator) method(m *types.Method) {
 	if m.IsVarArg() {
 		t.invalid("the vararg calling convention is not supported")
 	}
-	t.b.Sig = f.convention.Signature
 	t.mark(0)
+	if t.options.Loop != 0 {
+		t.planRoot()
+		t.loopCode(t.options.Loop - 1)
+		return
+	}
+	t.b.Sig = f.convention.Signature
 	t.pushParameters()
 	if t.wrap() {
 		return
 	}
+	t.planRoot()
+	if t.options.Tick {
+		t.b.Emit(ir.OpTick, ir.Void).Sym = t.symbol(ir.Symbol{Kind: ir.SymCounter, Method: m})
+	}
+	if t.options.Tick && !t.options.Optimize && f.has(hasLoop) {
+		if !f.canShareFrame() {
+			t.options.Optimize = true
+			restart()
+		}
+		t.shareFrame()
+	}
+	if m.IsSynchronized() {
+		t.synchronizedBody()
+	} else {
+		t.body()
+	}
+}
+
+func (t *Translator) planRoot() {
+	f, m := t.frame, t.frame.method
 	body := must(t.shared.env.Body(m))
 	if body == nil {
 		t.invalid("the method has no body")
@@ -98,14 +125,6 @@ func (t *Translator) method(m *types.Method) {
 		check(&InvalidProgramError{Method: m, Offset: int(malformed.Offset), Rule: malformed.Message})
 	}
 	f.plan = &t.root
-	if t.options.Tick {
-		t.b.Emit(ir.OpTick, ir.Void).Sym = t.symbol(ir.Symbol{Kind: ir.SymCounter, Method: m})
-	}
-	if m.IsSynchronized() {
-		t.synchronizedBody()
-	} else {
-		t.body()
-	}
 }
 
 // wrap makes the body of a native or an intrinsic, and reports whether the method is one.
@@ -154,13 +173,34 @@ func (t *Translator) argClass(i int) *types.Type {
 func (t *Translator) body() {
 	f := t.frame
 	f.base = len(t.stack) - len(f.convention.Args)
-	f.returns.base = int32(f.base)
-	f.dominance = !t.lessons.noDominance && !(f.has(hasCatch) && f.has(hasLoop))
-	f.blocks, f.regions = resized(f.blocks, len(f.graph.Blocks)), resized(f.regions, len(f.graph.Regions))
+	t.prepareFrame()
 	t.bindArguments()
 	if triggersInitializer(f.method) {
 		t.initialize(f.method.Owner)
 	}
+	t.readProfile(0)
+	if t.translateBody(); t.isSharingFrame() {
+		t.callLoops()
+	}
+}
+
+// isSharingFrame reports whether the current method is quick code whose loops can be replaced.
+func (t *Translator) isSharingFrame() bool { return t.loops.slot != nil && t.frame.caller == nil }
+
+func (t *Translator) prepareFrame() {
+	f := t.frame
+	f.returns.base = int32(f.base)
+	f.dominance = !t.lessons.noDominance && !t.isSharingFrame() && (!f.has(hasCatch) || !f.has(hasLoop))
+	f.blocks, f.regions = resized(f.blocks, len(f.graph.Blocks)), resized(f.regions, len(f.graph.Regions))
+	f.variables = resized(f.variables, len(f.usage))
+	if f.body.Checked {
+		for _, local := range f.body.Locals {
+			t.validate(local.Type)
+		}
+	}
+}
+
+func (t *Translator) translateBody() {
 	entry, position := t.b.Block, len(t.b.Block.Values)
 	t.translateScope(&scope{})
 	t.clearLocals(entry, position)
@@ -182,9 +222,13 @@ func (t *Translator) translateScope(s *scope) {
 		f.blocks[block] = blockState{join: join{base: int32(f.base)}}
 	}
 	t.jump(&f.blocks[order[0]].join)
-	for _, block := range order {
-		if t.startBlock(block) {
-			t.translateBlock(block)
+	for again := true; again; {
+		again = false
+		for _, block := range order {
+			if t.startBlock(block) {
+				t.translateBlock(block)
+				again = t.lessons.anyOrder
+			}
 		}
 	}
 	for _, clause := range s.faults {
@@ -202,7 +246,7 @@ func (t *Translator) blockWeight(block int32) float32 {
 	for range f.plan.blocks[block].loops - f.plan.blocks[f.graph.Regions[f.scope.region].Entry].loops {
 		weight *= loopWeight
 	}
-	return min(weight, math.MaxInt32)
+	return min(f.profiledWeight(block, weight), math.MaxInt32)
 }
 
 func (t *Translator) startBlock(block int32) bool {
@@ -212,12 +256,13 @@ func (t *Translator) startBlock(block int32) bool {
 	if state.handling != 0 {
 		t.startHandler(state.handling-1, block)
 	}
-	if state.first == 0 {
+	state.handling, state.passed = 0, !f.plan.blocks[block].outside
+	if state.first == 0 || state.header != nil || !state.passed {
 		return false
 	}
 	f.depthBefore = f.base
 	region, weight := t.regionOf(f.graph.Blocks[block].Region), t.blockWeight(block)
-	if f.plan.blocks[block].header {
+	if f.plan.blocks[block].header || t.lessons.anyOrder {
 		t.startLoop(block, region, weight)
 		return true
 	}
@@ -261,11 +306,20 @@ func (t *Translator) loopShape(block int32, index int, shape *Shape) *Shape {
 
 func (t *Translator) translateBlock(index int32) {
 	f := t.frame
-	block := &f.graph.Blocks[index]
+	block, sharing := &f.graph.Blocks[index], t.isSharingFrame()
+	if t.options.Tick && !t.options.Optimize {
+		t.profileBlock()
+	}
+	if sharing && f.plan.blocks[index].header {
+		t.pollLoop()
+	}
 	for f.next, f.limit = block.First, block.Limit; f.next < f.limit && t.reachable(); {
 		in := &f.graph.Instrs[f.next]
 		f.instr, f.depthBefore = in, len(t.stack)
 		f.next++
+		if sharing {
+			t.watchAddresses(in)
+		}
 		if !t.simpleInstruction(in) {
 			t.mark(in.Offset)
 			t.instruction(in)
@@ -320,10 +374,14 @@ func (t *Translator) arrive(target, succ int32) {
 	}
 	state.depth = depth
 	from := t.b.Block
-	if state.header == nil {
-		t.addEdge(&state.join, succ)
-	} else {
+	switch {
+	case state.header != nil:
 		t.closeLoop(target, succ)
+	case state.passed && !t.lessons.anyOrder:
+		t.lessons.anyOrder, t.lessons.noDominance = true, true
+		restart()
+	default:
+		t.addEdge(&state.join, succ)
 	}
 	if t.b.Block = from; succ == open {
 		t.b.Block = nil

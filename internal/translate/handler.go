@@ -82,6 +82,15 @@ func (t *Translator) openClause(index int32, next *ir.Region) *ir.Region {
 	return region
 }
 
+func (f *frame) isInHandler() bool {
+	for region := f.graph.Blocks[f.block].Region; region != 0; region = f.graph.Regions[region].Parent {
+		if f.graph.Regions[region].Kind != flow.Try {
+			return true
+		}
+	}
+	return false
+}
+
 // startRoot begins a block that the runtime enters with an exception.
 func (t *Translator) startRoot(region *ir.Region) *ir.Value {
 	t.b.Block, t.node, t.stack = t.newBlock(region, 0), t.newNode(0), t.stack[:t.frame.base]

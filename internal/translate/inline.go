@@ -20,15 +20,14 @@ const (
 	budget         = 1500
 	hardBudget     = 6000
 	maxClauses     = 2
+	// A call with less than this weight runs too seldom to earn more code.
+	lukewarm = 0.05
 )
 
 // inline translates the callee in place, if that is possible and worthwhile.
 func (t *Translator) inline(c *call) bool {
-	p := t.candidate(c, t.sizeLimit(c))
-	if p == nil || !p.has(hasReturn) || p.has(hasCatch|hasLocalloc|hasTailCall) || len(p.graph.Clauses) > maxClauses {
-		return false
-	}
-	if len(p.graph.Clauses) > 0 && (!t.options.Optimize || t.b.Block.Weight == 0) || c.tail && p.calls > 0 {
+	p := t.inlinePlan(c)
+	if p == nil {
 		return false
 	}
 	t.inlined += len(p.graph.Instrs)
@@ -42,6 +41,20 @@ func (t *Translator) inline(c *call) bool {
 	t.enter(&f.returns, region, weight)
 	t.frame, t.node = caller, node
 	return true
+}
+
+// inlinePlan returns the plan of the callee, or nil if it is not to be inlined.
+func (t *Translator) inlinePlan(c *call) *plan {
+	p := t.candidate(c, t.sizeLimit(c))
+	switch {
+	case p == nil || !p.has(hasReturn) || p.has(hasCatch|hasLocalloc|hasTailCall) || len(p.graph.Clauses) > maxClauses:
+		return nil
+	case (len(p.graph.Clauses) > 0 || p.has(hasLoop)) && (!t.options.Optimize || t.b.Block.Weight < lukewarm):
+		return nil
+	case c.tail && p.calls > 0:
+		return nil
+	}
+	return p
 }
 
 // sizeLimit returns the size of the largest method that this call site would inline.
@@ -61,6 +74,10 @@ func (t *Translator) sizeLimit(c *call) int {
 		return 0
 	case weight == 0:
 		return tinySize / 2
+	case weight < lukewarm && m.ImplFlags&metadata.ImplAggressiveInlining != 0:
+		return ordinarySize / 2
+	case weight < lukewarm:
+		return tinySize
 	case m.ImplFlags&metadata.ImplAggressiveInlining != 0:
 		return aggressiveSize
 	case t.inlined > budget:

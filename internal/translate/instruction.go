@@ -227,6 +227,7 @@ func (t *Translator) branch(cond ir.Cond, x, y *ir.Value, target int32) {
 	}
 	switch holds, known := t.split(cond, x, y); {
 	case !known:
+		t.b.Block.Terminator().Aux = t.frame.odds(target, next)
 		t.goTo(target, 0)
 		t.goTo(next, 1)
 		t.b.Block = nil
@@ -270,14 +271,22 @@ func (t *Translator) ret() {
 	case result != voidShape:
 		t.push(withClass(t.popAs(result), f.convention.source.Return))
 	}
-	if !f.gathersReturns {
+	t.leaveMethod()
+}
+
+// leaveMethod ends the current method, with the result that is on the stack.
+func (t *Translator) leaveMethod() {
+	switch f := t.frame; {
+	case f.gathersReturns:
+		if f.convention.Result.ByAddress {
+			t.push(t.owned(t.pop()))
+		}
+		t.jump(&f.returns)
+	case t.options.Loop != 0:
+		t.returnFromLoop()
+	default:
 		t.leaveFunction()
-		return
 	}
-	if result.ByAddress {
-		t.push(t.owned(t.pop()))
-	}
-	t.jump(&f.returns)
 }
 
 // leaveFunction returns from the function, with the result that is on the stack.

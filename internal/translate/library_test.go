@@ -56,6 +56,12 @@ func (*library) Body(m *types.Method) (*il.Body, error)       { return il.Of(m) 
 func (*library) Initialized(*types.Type) bool                 { return false }
 func (*library) ThreadStaticOffset(*types.Field) (int, error) { return 0, nil }
 
+func (*library) BlockCounts(*types.Method) []uint32 { return nil }
+
+func (*library) Samples(*types.Method, int32, bool) []types.Member { return nil }
+
+func (*library) Validate(*types.Type) error { return nil }
+
 func (*library) OpenDelegateThunk(delegate *types.Type) (*types.Method, error) {
 	return delegate.FindMethod("Invoke", -1), nil
 }
@@ -109,7 +115,8 @@ func instantiate(m *types.Method, argument *types.Type) *types.Method {
 
 func TestLibraryTranslatesToWellFormedIR(t *testing.T) {
 	l := openLibrary(t)
-	translator, f := translate.NewShared(l.Loader, l).NewTranslator(), ir.NewFunc()
+	shared := translate.NewShared(l.Loader, l)
+	translator, f := shared.NewTranslator(), ir.NewFunc()
 	decimal, err := l.CoreModule().FindType("System", "Decimal")
 	if err != nil {
 		t.Fatal(err)
@@ -126,13 +133,19 @@ func TestLibraryTranslatesToWellFormedIR(t *testing.T) {
 		{"Microsoft.CodeAnalysis.CSharp", 3, l.Core(types.Object)},
 	} {
 		for _, m := range l.methods(t, sample.assembly, sample.nth, sample.argument) {
-			for _, optimize := range []bool{false, true} {
-				err := translator.Translate(f, m, translate.Options{Optimize: optimize})
+			tiers := []translate.Options{{Tick: true}, {Optimize: true}}
+			for i := 0; i < len(tiers); i++ {
+				err := translator.Translate(f, m, tiers[i])
+				if i == 0 {
+					for loop := range shared.LoopHeaders(m) {
+						tiers = append(tiers, translate.Options{Optimize: true, Loop: loop + 1})
+					}
+				}
 				if err == nil {
 					err = opt.Check(f)
 				}
 				if err != nil {
-					t.Errorf("%s (optimize %v): %v", m, optimize, err)
+					t.Errorf("%s (%+v): %v", m, tiers[i], err)
 					if failures++; failures > 20 {
 						t.FailNow()
 					}
@@ -150,7 +163,7 @@ func BenchmarkQuickTier(b *testing.B) {
 		l := openLibrary(b)
 		translator, f := translate.NewShared(l.Loader, l).NewTranslator(), ir.NewFunc()
 		for _, m := range l.methods(b, "Microsoft.CodeAnalysis.CSharp", 2, l.Core(types.Object)) {
-			if err := translator.Translate(f, m, translate.Options{}); err != nil {
+			if err := translator.Translate(f, m, translate.Options{Tick: true}); err != nil {
 				b.Fatal(err)
 			}
 			count++

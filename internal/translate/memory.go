@@ -239,6 +239,12 @@ const maxFixedAllocation = 256
 
 func (t *Translator) localloc() {
 	f, size := t.frame, t.popSize()
+	if len(t.stack) > f.base {
+		t.invalid("the stack must hold only the size at localloc (III.3.47)")
+	}
+	if f.isInHandler() {
+		t.invalid("localloc is inside a handler or filter (III.3.47)")
+	}
 	if size.Is(0) {
 		t.pushValue(size)
 		return

@@ -24,8 +24,8 @@ func (t *Translator) allocate(class *types.Type) item {
 
 func (t *Translator) newObject(ctor *types.Method) {
 	class := ctor.Owner
-	if ctor.IsStatic() || !ctor.IsConstructor() {
-		t.invalid("newobj needs an instance constructor, and %s is not one (III.4.21)", ctor)
+	if ctor.IsStatic() {
+		t.invalid("newobj needs an instance method, and %s is static (III.4.21)", ctor)
 	}
 	sig := must(ctor.Signature())
 	t.top(len(sig.Params))

@@ -13,30 +13,30 @@ import (
 func (t *Translator) typeOperand(token metadata.Token) *types.Type {
 	f := t.frame
 	class := must(f.body.Tokens.Type(token, f.body.Context))
-	if class.IsOpen() {
-		check(&types.Error{Kind: types.TypeLoad, Name: class.Name, Message: fmt.Sprintf("The type '%s' lacks its generic arguments.", class)})
-	}
-	if f.body.Checked {
-		check(class.Load())
-		if !types.CanAccessType(f.method.Owner, class) {
-			t.denyAccess(types.TypeAccess, "type", class)
-		}
+	if t.validate(class); f.body.Checked && !types.CanAccessType(f.method.Owner, class) {
+		t.denyAccess(types.TypeAccess, token, class)
 	}
 	return class
 }
 
-func (t *Translator) methodAt(in *flow.Instr) *types.Method {
-	return must(t.frame.body.Tokens.Method(in.Token(), t.frame.body.Context))
+// validate makes sure that a type can have instances, as .NET does when a method that names it is compiled.
+func (t *Translator) validate(class *types.Type) {
+	if class.IsOpen() {
+		check(&types.Error{Kind: types.TypeLoad, Name: class.Name, Message: fmt.Sprintf("The type '%s' lacks its generic arguments.", class)})
+	}
+	if t.frame.body.Checked {
+		check(t.shared.env.Validate(class))
+	}
 }
 
 func (t *Translator) methodOperand() *types.Method {
 	f := t.frame
-	m := t.methodAt(f.instr)
-	if m.IsOpen() {
-		t.invalid("%s lacks its generic arguments", m)
+	m := must(f.body.Tokens.Method(f.instr.Token(), f.body.Context))
+	if t.validate(m.Owner); m.IsOpen() {
+		check(&types.Error{Kind: types.BadImage, Message: fmt.Sprintf("The method '%s' lacks its generic arguments.", m)})
 	}
 	if f.body.Checked && m.Owner != f.method.Owner && !types.CanAccessMethod(f.method.Owner, m, nil) {
-		t.denyAccess(types.MethodAccess, "method", m)
+		t.denyAccess(types.MethodAccess, f.instr.Token(), m)
 	}
 	return m
 }
@@ -44,16 +44,30 @@ func (t *Translator) methodOperand() *types.Method {
 func (t *Translator) fieldOperand() *types.Field {
 	f := t.frame
 	field := must(f.body.Tokens.Field(f.instr.Token(), f.body.Context))
-	if f.body.Checked && field.Owner != f.method.Owner && !types.CanAccessField(f.method.Owner, field, nil) {
-		t.denyAccess(types.FieldAccess, "field", field)
+	if t.validate(field.Owner); f.body.Checked && field.Owner != f.method.Owner && !types.CanAccessField(f.method.Owner, field, nil) {
+		t.denyAccess(types.FieldAccess, f.instr.Token(), field)
 	}
 	return field
 }
 
-// denyAccess throws when the instruction runs, as .NET does.
-func (t *Translator) denyAccess(kind types.ErrorKind, what string, member types.Member) {
-	message := fmt.Sprintf("Attempt by method '%s' to access %s '%s' failed.", t.frame.method, what, member)
-	t.raiseLoadError(&types.Error{Kind: kind, Message: message})
+// denyAccess throws when the instruction runs, as .NET does, unless all that is
+// out of reach is one of the method's own generic arguments.
+func (t *Translator) denyAccess(kind types.ErrorKind, token metadata.Token, member types.Member) {
+	definition := t.frame.method.Definition
+	var what string
+	var allowed bool
+	switch open := must(t.frame.body.Tokens.Member(token, definition.Context())).(type) {
+	case *types.Type:
+		what, allowed = "type", types.CanAccessType(definition.Owner, open)
+	case *types.Method:
+		what, allowed = "method", types.CanAccessMethod(definition.Owner, open, nil)
+	case *types.Field:
+		what, allowed = "field", types.CanAccessField(definition.Owner, open, nil)
+	}
+	if !allowed {
+		message := fmt.Sprintf("Attempt by method '%s' to access %s '%s' failed.", t.frame.method, what, member)
+		t.raiseLoadError(&types.Error{Kind: kind, Message: message})
+	}
 }
 
 // coreMethod finds a method that the translation itself calls.
@@ -102,7 +116,7 @@ func (t *Translator) loadToken(in *flow.Instr) {
 	switch member := must(t.frame.body.Tokens.Member(in.Token(), t.frame.body.Context)).(type) {
 	case *types.Type:
 		if t.frame.body.Checked {
-			check(member.Load())
+			check(t.shared.env.Validate(member))
 		}
 		t.push(t.structOf(t.core(types.RuntimeTypeHandle), t.typeObject(member).value))
 	case *types.Method:

@@ -18,6 +18,7 @@ type plan struct {
 	spans  []span  // by region, for the method and for each finally or fault
 	traits traits
 	calls  int
+	entry  int32
 
 	visits []visit // scratch
 	next   []int32
@@ -26,11 +27,12 @@ type plan struct {
 type span struct{ start, end int32 }
 
 type blockPlan struct {
-	state  visitState
-	header bool // an edge comes back to it
-	cold   bool // every path from it throws
-	loops  int8 // how many enclose it
-	reach  int32
+	state   visitState
+	header  bool // an edge comes back to it
+	cold    bool // every path from it throws
+	outside bool // it heads a loop outside the one being compiled
+	loops   int8 // how many enclose it
+	reach   int32
 }
 
 // usage says what a body does with a variable.
@@ -72,14 +74,22 @@ func (p *plan) build(body *il.Body, args int) error {
 	if len(g.Blocks) == 0 {
 		return &flow.Error{Message: "the method has no instructions"}
 	}
-	p.body, p.traits, p.calls, p.order = body, 0, 0, p.order[:0]
+	p.body, p.traits, p.calls = body, 0, 0
 	p.blocks, p.spans = resized(p.blocks, len(g.Blocks)), resized(p.spans, len(g.Regions))
 	p.usage = resized(p.usage, args+len(body.Locals))
 	for i := range g.Blocks {
 		p.scan(&g.Blocks[i], args)
 	}
-	p.sort(0, 0)
-	for i, region := range g.Regions {
+	if p.sortAll(0); p.has(hasLoop) {
+		p.countLoops()
+	}
+	return nil
+}
+
+func (p *plan) sortAll(entry int32) {
+	p.order, p.entry = p.order[:0], entry
+	p.sort(0, entry)
+	for i, region := range p.graph.Regions {
 		switch region.Kind {
 		case flow.Finally, flow.Fault:
 			p.sort(int32(i), region.Entry)
@@ -87,10 +97,6 @@ func (p *plan) build(body *il.Body, args int) error {
 			p.traits |= hasCatch
 		}
 	}
-	if p.has(hasLoop) {
-		p.countLoops()
-	}
-	return nil
 }
 
 func (p *plan) scan(block *flow.Block, args int) {
@@ -184,6 +190,9 @@ func (p *plan) visit(block, scope int32) {
 	g, first := &p.graph, len(p.next)
 	p.blocks[block].state = onPath
 	p.visits = append(p.visits, visit{block, int32(first)})
+	if p.blocks[block].outside {
+		return
+	}
 	p.next = g.Successors(block, p.next)
 	if len(g.Clauses) > 0 {
 		p.next = p.next[:first+len(slices.DeleteFunc(p.next[first:], func(to int32) bool {
@@ -198,7 +207,7 @@ func (p *plan) visit(block, scope int32) {
 
 func (p *plan) queueHandlers(block, scope int32) {
 	g := &p.graph
-	for r := g.Blocks[block].Region; r != scope && g.Regions[r].Entry == block; r = g.Regions[r].Parent {
+	for r := g.Blocks[block].Region; r != scope && (g.Regions[r].Entry == block || block == p.entry); r = g.Regions[r].Parent {
 		if g.Regions[r].Kind != flow.Try {
 			return
 		}

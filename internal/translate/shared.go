@@ -23,7 +23,8 @@ type methodInfo struct {
 	intrinsic   intrinsic
 	convention  atomic.Pointer[Convention]
 	plan        atomic.Pointer[plan] // of a candidate for inlining
-	size        atomic.Int32         // one more than the bytes of CIL in its metadata, or zero until asked
+	sharedFrame atomic.Pointer[sharedFrame]
+	size        atomic.Int32 // one more than the bytes of CIL in its metadata, or zero until asked
 	neverInline atomic.Bool
 }
 

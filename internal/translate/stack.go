@@ -206,6 +206,9 @@ func (t *Translator) convertImplicitly(it item, shape *Shape) item {
 		if from == ir.I32 {
 			v = t.b.Extend(ir.I64, v, 4, true)
 		}
+		if from == ir.Ptr && t.loops.slot != nil {
+			t.loops.exposed |= t.loops.addressed // a number can be kept anywhere
+		}
 		return item{value: t.retype(v, to), shape: shape, facts: it.facts & nonNull}
 	case to.IsFloat() && from.IsFloat():
 		return scalar(t.b.Op(ir.OpFloatResize, to, it.value))

@@ -40,12 +40,14 @@ type Translator struct {
 	initialized initCheck
 	inlined     int // instructions, so far
 	cloned      int // instructions of finally blocks, so far
+	loops       loopState
 	lessons     lessons
 }
 
 // lessons are what abandoned attempts at the method have taught.
 type lessons struct {
 	noDominance bool // some loop has a second way in
+	anyOrder    bool // a block that seemed dead is reached by a later one
 	widenings   []widening
 	failures    []failure
 }
@@ -90,7 +92,7 @@ func (t *Translator) attempt(f *ir.Func, m *types.Method) (again bool, err error
 	t.frame, t.initialized, t.inlined, t.cloned = nil, initCheck{}, 0, 0
 	t.stack, t.saved, t.pieces = t.stack[:0], t.saved[:0], t.pieces[:0]
 	t.edges, t.nodes = append(t.edges[:0], edge{}), append(t.nodes[:0], node{})
-	t.node = t.newNode(0)
+	t.node, t.loops = t.newNode(0), loopState{headers: t.loops.headers[:0]}
 	t.method(m)
 	t.sinkColdBlocks()
 	return false, nil

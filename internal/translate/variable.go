@@ -12,25 +12,28 @@ import (
 // so constants and exact types pass through variables and into inlined calls.
 type variable struct {
 	usage
-	class   *types.Type
-	shape   *Shape
-	address *ir.Value
-	value   item   // the last one stored
-	node    nodeID // where
-	bound   bool   // value is the only one it ever has, and it needs no slot
-	pinned  bool
-	read    bool // from memory
-	defined bool // it is stored on entry, before anything can read it
+	class    *types.Type
+	shape    *Shape
+	address  *ir.Value
+	value    item   // the last one stored
+	node     nodeID // where
+	bound    bool   // value is the only one it ever has, and it needs no slot
+	pinned   bool
+	sharedAt int32 // one more than its offset in the sharedFrame, if it lives there
+	written  bool  // by an instruction, perhaps through its address
+	read     bool  // from memory
+	defined  bool  // it is stored on entry, before anything can read it
 }
 
 func (t *Translator) bindArguments() {
 	f := t.frame
-	f.variables = resized(f.variables, len(f.usage))
 	hasHandlers := len(f.graph.Clauses) > 0 || f.method.IsSynchronized()
 	for i, it := range t.stack[f.base:] {
 		v := &f.variables[i]
 		*v = variable{usage: f.usage[i], class: t.argClass(i), shape: f.convention.Args[i]}
-		switch {
+		switch t.share(i); {
+		case v.sharedAt != 0:
+			t.assign(v, it)
 		case v.shape.ByAddress && (!hasHandlers || it.value.Op == ir.OpSlotAddr):
 			v.address = it.value
 		case !v.shape.ByAddress && v.stores == 0 && !v.addressTaken && (!hasHandlers || it.value != nil && it.value.Op.IsFloating()):
@@ -78,6 +81,7 @@ func (t *Translator) local(index int64) *variable {
 		if v.shape == voidShape {
 			t.invalid("local variable %d has the type void", index)
 		}
+		t.share(i)
 	}
 	return v
 }
@@ -91,6 +95,9 @@ func (v *variable) storage() *Shape {
 }
 
 func (t *Translator) placeOf(v *variable) ir.Place {
+	if v.sharedAt != 0 {
+		return t.sharedPlace(v.sharedAt - 1)
+	}
 	if v.address == nil {
 		// Unsafe code reads a whole int32 from the address of a narrow variable.
 		shape := registerShape(v.shape)
@@ -139,12 +146,13 @@ func (t *Translator) storeVariable(v *variable) {
 	if f.block == 0 && !v.read && len(f.graph.Clauses) == 0 {
 		v.defined = true
 	}
+	v.written = true
 	t.assign(v, t.popAs(v.shape))
 }
 
 func (t *Translator) loadVariableAddress(v *variable) {
-	v.read = true
-	t.push(item{value: t.placeOf(v).Base, shape: byRefShape, facts: nonNull})
+	v.read, v.written = true, true
+	t.push(t.addressOf(t.placeOf(v)))
 }
 
 // clearLocals inserts at a position in the entry block the zeroing of the locals
@@ -153,7 +161,7 @@ func (t *Translator) clearLocals(entry *ir.Block, position int) {
 	f, end := t.frame, len(entry.Values)
 	t.b.Block = entry
 	for i := len(f.convention.Args); i < len(f.variables); i++ {
-		if v := &f.variables[i]; v.read && !v.defined && (f.body.InitLocals || v.shape.hasRefs() || !v.shape.ByAddress) {
+		if v := &f.variables[i]; v.shape != nil && (v.read || v.sharedAt != 0) && !v.defined && (f.body.InitLocals || v.shape.hasRefs() || !v.shape.ByAddress) {
 			t.clear(t.placeOf(v), v.storage())
 		}
 	}

@@ -44,7 +44,7 @@ func (t *Thread) prepare(m *types.Method) *compiledCode {
 	}
 	var code *compiledCode
 	t.Blocking(func() {
-		code = t.compile(m, t.firstTier(m))
+		code = t.compile(m, t.firstTier())
 		t.offerSample("(compiling)", nil)
 	})
 	for i := range code.Symbols {

@@ -35,6 +35,13 @@ func (e environment) Body(m *types.Method) (body *il.Body, err error) {
 	return body, err
 }
 
+func (e environment) Validate(t *types.Type) error {
+	if len(t.Args) == 0 && t.Elem == nil && t.Module != nil && e.rt.IsLibrary(t.Module) {
+		return nil
+	}
+	return t.Validate()
+}
+
 func (e environment) OpenDelegateThunk(delegate *types.Type) (thunk *types.Method, err error) {
 	err = attempt(func() { thunk = e.rt.openThunk(delegate) })
 	return thunk, err

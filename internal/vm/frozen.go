@@ -17,7 +17,6 @@ type frozenSet struct {
 	literals    map[string]Ref // by their UTF-16 bytes
 	data        map[string]uintptr
 	helpers     map[int32]uintptr
-	counters    map[counterKey]uintptr
 	outOfMemory lazyAddress
 }
 

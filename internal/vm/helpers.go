@@ -41,6 +41,8 @@ func (t *Thread) helper(helper translate.Helper, words []uint64) {
 		function := libraryAs[Importer](t, "calls to C").Import(t, m)
 		atomic.StoreUintptr(abi.At[uintptr](t.importWord(m)), function)
 		words[0] = uint64(function)
+	case translate.HelperHotLoop:
+		words[0] = uint64(t.hotLoop(t.MethodFromHandle(first), int(int32(words[1]))))
 	default:
 		panic(fmt.Sprintf("unknown helper %d", helper))
 	}

@@ -15,6 +15,7 @@ import (
 type methodInfo struct {
 	binding atomic.Pointer[Binding]
 	plan    atomic.Pointer[nativePlan]
+	profile atomic.Pointer[methodProfile]
 	entry   atomic.Pointer[entry]
 	code    atomic.Pointer[compiledCode]
 

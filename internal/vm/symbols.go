@@ -10,14 +10,6 @@ import (
 // firstNativeID is added to a method's ID to name it to Host.Native. Smaller numbers are helpers.
 const firstNativeID = 256
 
-// counterKey names memory that compiled code records a profile in.
-type counterKey struct {
-	method *types.Method
-	number int32
-}
-
-const profileCounterSize = 64
-
 // address resolves a symbol, or throws.
 func (rt *Runtime) address(sym *ir.Symbol) uintptr {
 	switch sym.Kind {
@@ -66,11 +58,4 @@ func (rt *Runtime) hostWord(sym *ir.Symbol) uintptr {
 
 func (rt *Runtime) importWord(m *types.Method) uintptr {
 	return rt.methodInfo(m).importWord.get(func() uintptr { return rt.newWord(0) })
-}
-
-func (rt *Runtime) counter(m *types.Method, number int32) uintptr {
-	if number == 0 {
-		return rt.tickCounter(m)
-	}
-	return remembered(&rt.frozen.mu, &rt.frozen.counters, counterKey{m, number}, func() uintptr { return rt.Data(profileCounterSize) })
 }

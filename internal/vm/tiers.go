@@ -2,20 +2,20 @@ package vm
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/translate"
 	"github.com/cil/cil/internal/types"
-	"github.com/cil/cil/opcode"
 )
 
-// A method is first compiled quickly, with a counter. When that runs out, a
-// goroutine compiles it again with the optimiser, which by then knows that its
-// types are initialised and what their read-only statics hold. A method with a
-// loop could run for ever in its first code, so that is optimised too.
+// A method is first compiled quickly, with a counter and a profile. When the counter
+// runs out, a goroutine compiles it again with the optimiser, which by then also knows
+// that its types are initialised and what their read-only statics hold. A call that
+// stays in a loop gets optimised code for that loop, and moves into it.
 
 // hotCalls is how often a method is called before it is optimised.
-const hotCalls = 100
+const hotCalls = 400
 
 // tick is the memory of a method's counter.
 type tick struct {
@@ -27,63 +27,85 @@ func (rt *Runtime) tickCounter(m *types.Method) uintptr {
 	return rt.methodInfo(m).counter.get(func() uintptr {
 		address := rt.newWord(0)
 		*abi.At[tick](address) = tick{hotCalls, m.ID}
+		if rt.Config.Debug.Eager {
+			abi.At[tick](address).remaining = 2
+		}
 		return address
 	})
 }
 
-func (rt *Runtime) firstTier(m *types.Method) translate.Options {
-	switch {
-	case rt.Config.Debug.Optimize:
-		return translate.Options{Optimize: true}
-	case rt.Config.Debug.Quick:
-		return translate.Options{}
-	}
-	return translate.Options{Optimize: rt.hasLoop(m), Tick: m.Name != ".cctor"}
-}
-
-// hasLoop reports whether a method branches backward. The translation reports any fault in its body.
-func (rt *Runtime) hasLoop(m *types.Method) bool {
-	var code []byte
-	if b := rt.binding(m); b.Body != nil {
-		code = b.Body.Code
-	} else if body, err := m.Body(); err == nil && body != nil && b.Native == nil {
-		code = body.Code
-	}
-	return branchesBackward(code)
-}
-
-func branchesBackward(code []byte) bool {
-	for offset := 0; offset < len(code); {
-		in, err := opcode.Decode(code, offset)
-		if err != nil {
-			return false
-		}
-		for i := range in.NumTargets() {
-			if in.Target(i) <= offset {
-				return true
-			}
-		}
-		offset = in.Next
-	}
-	return false
-}
-
-// optimizer is the queue of hot methods. Its goroutine lives only while there is work.
-type optimizer struct {
-	mu      sync.Mutex
-	queue   []*types.Method
-	working bool
+func (rt *Runtime) firstTier() translate.Options {
+	debug := &rt.Config.Debug
+	return translate.Options{Optimize: debug.Optimize, Tick: !debug.Optimize && !debug.Quick, Eager: debug.Eager}
 }
 
 func (rt *Runtime) hot(counter uintptr) {
-	m := rt.Loader.MethodByID(abi.At[tick](counter).methodID)
-	if rt.methodInfo(m).queued.Swap(true) {
+	rt.promoteSoon(rt.Loader.MethodByID(abi.At[tick](counter).methodID))
+}
+
+func (rt *Runtime) promoteSoon(m *types.Method) {
+	if !rt.methodInfo(m).queued.Swap(true) {
+		rt.optimizeSoon(func() { rt.promote(m) })
+	}
+}
+
+// promote replaces a method's code.
+func (rt *Runtime) promote(m *types.Method) {
+	code := rt.compile(m, translate.Options{Optimize: true})
+	old := rt.methodInfo(m).code.Swap(code)
+	rt.publish(code)
+	if old != nil {
+		rt.Engine.Redirect(old.Code, code.Entry)
+	}
+}
+
+// loopCode is the optimised code of one loop.
+type loopCode struct {
+	entry  atomic.Uintptr
+	queued atomic.Bool
+	asked  atomic.Int32 // the method's counter when the loop last asked
+}
+
+// hotLoop returns the code for a loop, or zero if the quick code must go on for now.
+func (rt *Runtime) hotLoop(m *types.Method, index int) uintptr {
+	headers, profile := rt.translation.LoopHeaders(m), rt.profileOf(m)
+	loop := profile.loop(index, len(headers))
+	if entry := loop.entry.Load(); entry != 0 || profile.blockCounts()[headers[index]] == 0 {
+		return entry
+	}
+	// A loop that is hot over many calls needs only the whole method optimised,
+	// unless it then turns out to ask twice in one call.
+	remaining := &abi.At[tick](rt.tickCounter(m)).remaining
+	now := atomic.LoadInt32(remaining)
+	if now < hotCalls-1 && !rt.Config.Debug.Eager {
+		if rt.promoteSoon(m); loop.asked.Swap(now) != now && now > 0 {
+			return 0
+		}
+	} else if now > 1 {
+		atomic.StoreInt32(remaining, 1)
+	}
+	if !loop.queued.Swap(true) {
+		rt.optimizeSoon(func() { loop.entry.Store(rt.compile(m, translate.Options{Optimize: true, Loop: index + 1}).Entry) })
+	}
+	return loop.entry.Load()
+}
+
+// optimizer is the queue of compilations. Its goroutine lives only while there is work.
+type optimizer struct {
+	mu      sync.Mutex
+	queue   []func()
+	working bool
+}
+
+func (rt *Runtime) optimizeSoon(job func()) {
+	if rt.Config.Debug.Eager {
+		rt.CurrentThread().Blocking(func() { rt.runOptimizer(job) })
 		return
 	}
 	o := &rt.optimizer
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.queue = append(o.queue, m)
+	o.queue = append(o.queue, job)
 	if !o.working && rt.addUser() {
 		o.working = true
 		go rt.optimizeQueue()
@@ -91,13 +113,13 @@ func (rt *Runtime) hot(counter uintptr) {
 }
 
 func (rt *Runtime) optimizeQueue() {
-	for m := rt.nextHot(); m != nil; m = rt.nextHot() {
-		rt.promote(m)
+	for job := rt.nextJob(); job != nil; job = rt.nextJob() {
+		rt.runOptimizer(job)
 	}
 	_ = rt.dropUser() // Nobody is left to tell.
 }
 
-func (rt *Runtime) nextHot() *types.Method {
+func (rt *Runtime) nextJob() func() {
 	o := &rt.optimizer
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -105,22 +127,14 @@ func (rt *Runtime) nextHot() *types.Method {
 		o.queue, o.working = nil, false
 		return nil
 	}
-	m := o.queue[0]
+	job := o.queue[0]
 	o.queue = o.queue[1:]
-	return m
+	return job
 }
 
-// promote replaces a method's code. If that fails, as when inlining meets an assembly that is missing, the first code stays.
-func (rt *Runtime) promote(m *types.Method) {
-	p := capture(func() {
-		code := rt.compile(m, translate.Options{Optimize: true})
-		old := rt.methodInfo(m).code.Swap(code)
-		rt.publish(code)
-		if old != nil {
-			rt.Engine.Redirect(old.Code, code.Entry)
-		}
-	})
-	if fault, ok := p.(*internalError); ok {
+// runOptimizer does one job. If that throws, as when an assembly is missing, the quick code stays.
+func (rt *Runtime) runOptimizer(job func()) {
+	if fault, ok := capture(job).(*internalError); ok {
 		rt.abort(fault.Error())
 	}
 }

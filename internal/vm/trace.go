@@ -7,6 +7,7 @@ import (
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/engine"
 	"github.com/cil/cil/internal/ir"
+	"github.com/cil/cil/internal/translate"
 	"github.com/cil/cil/internal/types"
 )
 
@@ -107,7 +108,7 @@ func (rt *Runtime) appendFrames(frames []Frame, code *compiledCode, pos ir.Pos) 
 		return append(frames, Frame{Method: code.method})
 	}
 	for ; pos != 0; pos = code.Sites[pos].Caller {
-		if site := code.Sites[pos]; rt.isVisible(site.Method) {
+		if site := code.Sites[pos]; site.Offset != translate.HiddenOffset && rt.isVisible(site.Method) {
 			frames = append(frames, Frame{Method: site.Method, Offset: int(site.Offset)})
 		}
 	}
