@@ -228,7 +228,7 @@ func (p *parser) fieldDecl(c *class) *[]attribute {
 		f.marshal = marshal
 	}
 	f.at = p.tok.span
-	f.name = p.memberName()
+	f.name = p.keep(p.memberName())
 	if p.acceptWord("at") {
 		f.dataLabel = new(p.tok)
 		p.id()

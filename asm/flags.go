@@ -9,13 +9,13 @@ import (
 // acceptKeyword reads the longest keyword of the set that starts at the current token.
 func (p *parser) acceptKeyword(set keyword.Set) (keyword.Keyword, bool) {
 	first := p.tok.text
-	if p.tok.kind == quotedName || p.tok.kind == stringLit || first == "" {
+	if p.tok.kind == quotedName || p.tok.kind == stringLit || first == "" || p.tok.kind == '[' {
 		return keyword.Keyword{}, false
 	}
 	whole := -1
 	for i := range set {
 		switch spelling := set[i].Word; {
-		case spelling[0] != first[0] || !strings.HasPrefix(spelling, first):
+		case len(spelling) < len(first) || spelling[0] != first[0] || !strings.HasPrefix(spelling, first):
 		case len(spelling) == len(first):
 			whole = i
 		case p.acceptPhrase(spelling, len(first)):

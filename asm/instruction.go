@@ -34,7 +34,7 @@ func (p *parser) mark(at span) {
 
 // instruction reads one instruction and encodes it (ECMA-335 VI.C.4).
 func (p *parser) instruction() {
-	op, known := opcode.Lookup(p.tok.text)
+	op, known := p.opcodes.lookup(p.tok.text)
 	if !known || p.tok.kind != word {
 		if !p.acceptAttribute(p.owner) {
 			p.unknownInstruction()

@@ -44,7 +44,7 @@ func (p *parser) methodHeader(m *method, global bool) {
 	result := p.typedItem()
 	p.params = append(p.params, result)
 	m.at = p.tok.span
-	m.name = p.memberName()
+	m.name = p.keep(p.memberName())
 	if generics := p.genericParams(); generics != nil {
 		m.rare().generics = generics
 	}
@@ -56,6 +56,7 @@ func (p *parser) methodHeader(m *method, global bool) {
 	m.params = p.paramSlab.make(len(p.params))
 	for i := range m.params {
 		m.params[i] = p.params[i].param
+		m.params[i].name = p.keep(m.params[i].name)
 	}
 
 	saysInstance := metadata.CallConv(convention.bits).HasThis()

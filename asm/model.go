@@ -37,6 +37,7 @@ type unit struct {
 	fieldSlab  slab[field]
 	methodSlab slab[method]
 	paramSlab  slab[param]
+	nameSlab   slab[byte]
 	codeSlab   slab[byte]
 	offsetSlab slab[uint32]
 }

@@ -90,8 +90,9 @@ func (p *parser) parseFrom(file *sourceFile, offset int, limit pos) {
 	expected := (min(len(file.text), int(limit-file.base)) - offset) / textPerRef
 	if len(file.text) >= textPerMemo && p.memo == nil {
 		p.memo = make(operandMemo, memoSize)
+		clear(p.memo) // a fresh page that is read before it is written faults twice
 	}
-	p.interned.Reserve(len(p.refs) + 2*expected)
+	p.interned.Reserve(len(p.refs) + expected)
 	p.refs = slices.Grow(p.refs, 2*expected)
 	p.guard(func() {
 		p.cursor = cursor{text: file.text, offset: offset, base: file.base}

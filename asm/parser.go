@@ -72,6 +72,7 @@ type parser struct {
 
 	sig            []byte     // signatures under construction, innermost last
 	params         []listItem // of the list last read with its names
+	opcodes        opcodeCache
 	memo           operandMemo
 	code           codeBuilder
 	statementStart pos

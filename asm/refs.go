@@ -82,20 +82,20 @@ func (u *unit) intern(r ref) *ref {
 	if found {
 		return u.refs[index]
 	}
-	r.unit, r.index = u, uint32(len(u.refs))
+	r.unit, r.index, r.namespace, r.name = u, uint32(len(u.refs)), u.keep(r.namespace), u.keep(r.name)
 	u.interned.Add(hash, r.index)
 	u.refs = append(u.refs, u.refSlab.add(r))
 	return u.refs[r.index]
 }
 
-// bytesRef interns data, which it copies only if it is new.
+// keep copies a name. Names that lie together are much quicker to come back to than those
+// scattered through a large text.
+func (u *unit) keep(name string) string {
+	return asString(append(u.nameSlab.make(len(name))[:0], name...))
+}
+
 func (u *unit) bytesRef(kind refKind, data []byte) *ref {
-	count := len(u.refs)
-	r := u.intern(ref{kind: kind, name: asString(data)})
-	if len(u.refs) > count {
-		r.name = asString(u.codeSlab.copyOf(data))
-	}
-	return r
+	return u.intern(ref{kind: kind, name: asString(data)})
 }
 
 // asString shares the bytes, which must not change while the string is in use.

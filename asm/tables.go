@@ -5,6 +5,7 @@ import (
 
 	"github.com/cil/cil/internal/hashindex"
 	"github.com/cil/cil/metadata"
+	"github.com/cil/cil/opcode"
 )
 
 // An operandMemo remembers what the text of recent operands meant. It forgets on a collision,
@@ -32,6 +33,29 @@ func (m operandMemo) find(hash uint64, class operandClass, text string) *ref {
 
 func (m operandMemo) add(hash uint64, class operandClass, text string, meaning *ref) {
 	m[hash%memoSize] = memoEntry{text, meaning, uint32(hash >> 32), class}
+}
+
+// An opcodeCache stands before the table of instructions, which is asked for every line of code.
+type opcodeCache [512]struct {
+	packed uint64 // the name, if it has at most 8 bytes, or else its last 8
+	op     opcode.Op
+	length uint8
+}
+
+func (c *opcodeCache) lookup(name string) (opcode.Op, bool) {
+	var packed uint64
+	for i := range min(len(name), 8) {
+		packed = packed<<8 | uint64(name[len(name)-1-i])
+	}
+	entry := &c[mix(packed, 0)>>55]
+	if entry.packed == packed && int(entry.length) == len(name) && name != "" && (len(name) <= 8 || entry.op.Info().Name == name) {
+		return entry.op, true
+	}
+	op, known := opcode.Lookup(name)
+	if known {
+		entry.packed, entry.op, entry.length = packed, op, uint8(len(name))
+	}
+	return op, known
 }
 
 // A memberTable finds the fields and methods that the module defines.

@@ -59,6 +59,7 @@ func (x *Index) Reserve(items int) {
 	}
 	old := x.slots
 	x.slots = make([]slot, max(size, 2*len(old)))
+	clear(x.slots) // a fresh page that is read before it is written faults twice
 	for _, s := range old {
 		if s.item != 0 {
 			x.put(s)
