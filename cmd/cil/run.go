@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,13 +16,14 @@ import (
 	"github.com/cil/cil/internal/profile"
 	"github.com/cil/cil/internal/safefile"
 	"github.com/cil/cil/internal/vm"
+	"github.com/cil/cil/verify"
 )
 
 func init() { commands = append(commands, runCommand) }
 
 type runFlags struct {
 	library, engine, profile string
-	stats                    bool
+	verify, stats            bool
 }
 
 func runCommand() *cobra.Command {
@@ -41,6 +43,7 @@ It can do whatever you can: cil is not a sandbox.`,
 	cmd.Flags().SetInterspersed(false) // What follows FILE is the program's.
 	cmd.Flags().StringVar(&flags.library, "library", "", "the class library: builtin or dotnet (default dotnet, if installed)")
 	cmd.Flags().StringVar(&flags.engine, "engine", "", "what runs the code: jit or interp (default jit, where there is one)")
+	cmd.Flags().BoolVar(&flags.verify, "verify", false, "refuse the program if cil verify finds fault with it or the assemblies beside it that it uses")
 	cmd.Flags().BoolVar(&flags.stats, "stats", false, "print compile and collection times at exit")
 	cmd.Flags().StringVar(&flags.profile, "profile", "", "write a profile for pprof to `FILE`")
 	return cmd
@@ -51,6 +54,11 @@ func (f *runFlags) run(program string, args []string) error {
 	switches, err := vm.ParseDebug(os.Getenv("CIL_DEBUG"))
 	if err != nil {
 		return usageError{fmt.Errorf("CIL_DEBUG: %w", err)}
+	}
+	if f.verify {
+		if err := verifyProgram(program); err != nil {
+			return err
+		}
 	}
 	var rt *vm.Runtime
 	var recorder profile.Recorder
@@ -81,6 +89,28 @@ func (f *runFlags) run(program string, args []string) error {
 		select {} // Another thread is in Ended.
 	}
 	return err
+}
+
+// verifyProgram checks a program and, in turn, the files that it depends on.
+func verifyProgram(program string) error {
+	if program == "-" {
+		return usageError{errors.New("--verify needs a file, not standard input")}
+	}
+	for paths, i := []string{program}, 0; i < len(paths); i++ {
+		report, err := verify.File(paths[i], verify.Options{})
+		if err != nil {
+			return err
+		}
+		if len(report.Findings) > 0 {
+			return errors.Join(report.WriteText(os.Stderr), fmt.Errorf("%s was not run, because %s does not verify", program, paths[i]))
+		}
+		for _, path := range report.Dependencies {
+			if !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return nil
 }
 
 // finish writes what the flags ask for, and returns the status to exit with.

@@ -19,9 +19,6 @@ func (rt *Runtime) RunMain() (*Exit, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", rt.Config.Program, err)
 	}
-	if err := rt.vet(module); err != nil {
-		return nil, err
-	}
 	t := rt.NewThread()
 	t.unhandledIsFatal = true
 	err = t.live(0, func(t *Thread) { t.runMain(main) })

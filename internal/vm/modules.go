@@ -23,7 +23,6 @@ type moduleInfo struct {
 	trusted bool // part of the class library, so its types and accesses are not checked
 	lines   LineTable
 
-	vetting     atomic.Pointer[error]
 	initialized atomic.Bool // its initialiser has begun, or it has none
 	finished    atomic.Bool // and has ended
 }
@@ -229,16 +228,4 @@ func (rt *Runtime) askProgram(t *Thread, from *types.Module, name types.Assembly
 		return nil, t.keptError(exception)
 	}
 	return m, err
-}
-
-// vet asks the embedder, once, whether a module may run.
-func (rt *Runtime) vet(m *types.Module) error {
-	info := rt.moduleInfo(m)
-	if info.trusted || rt.Config.Vet == nil {
-		return nil
-	}
-	if info.vetting.Load() == nil {
-		info.vetting.Store(new(rt.Config.Vet(m)))
-	}
-	return *info.vetting.Load()
 }

@@ -43,8 +43,6 @@ type Config struct {
 
 	// Open reads a file. The line table may be nil.
 	Open func(path string) (*metadata.File, LineTable, error)
-	// Vet, if set, may refuse a module that is not the library's, before any of it runs.
-	Vet func(m *types.Module) error
 	// Ended, if set, is called once, on the thread that ends the run. A command
 	// can exit there without waiting for threads that are stuck in input.
 	Ended func(*Exit)

@@ -95,7 +95,6 @@ func (t *Thread) InitModule(m *types.Module) {
 	if info.trusted || info.finished.Load() {
 		return
 	}
-	t.Check(t.vet(m))
 	info.initialized.Store(true)
 	if global, err := m.GlobalType(); err == nil {
 		if t.InitType(global); !t.IsInitialized(global) {
@@ -111,7 +110,7 @@ func (rt *Runtime) mayRun(m *types.Module) bool {
 	if info.trusted || info.initialized.Load() {
 		return true
 	}
-	if global, err := m.GlobalType(); err == nil && global.Initializer() != nil || rt.vet(m) != nil {
+	if global, err := m.GlobalType(); err == nil && global.Initializer() != nil {
 		return false
 	}
 	info.initialized.Store(true)
