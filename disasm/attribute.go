@@ -9,7 +9,7 @@ import (
 )
 
 func (p *printer) attributeRows(owner metadata.Token) metadata.RowList {
-	if p.NoAttributes {
+	if p.NoAttributes || !p.mayHave(owner, markAttributes) {
 		return metadata.RowList{}
 	}
 	return p.f.CustomAttributes(owner)
@@ -74,6 +74,9 @@ func (p *printer) strayAttributes() {
 
 // permissions prints the permission sets of a type, method or assembly (ECMA-335 II.20).
 func (p *printer) permissions(owner metadata.Token) {
+	if !p.mayHave(owner, markSecurity) {
+		return
+	}
 	rows := slices.Collect(p.f.DeclSecurities(owner).All())
 	if p.canonical {
 		slices.SortStableFunc(rows, func(a, b uint32) int { return int(p.f.DeclSecurity(a).Action) - int(p.f.DeclSecurity(b).Action) })

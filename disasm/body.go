@@ -79,16 +79,19 @@ func (s *bodyScratch) hasLabel(offset int) bool {
 func (p *printer) locals(row uint32, body *metadata.Body) {
 	s := &p.scratch
 	s.localNames, s.localCount = nil, 0
-	if body.Locals == 0 || body.Locals.Table() != metadata.TableStandAloneSig || !p.f.Has(body.Locals) {
-		if body.Locals != 0 {
-			p.damagedLine("bad token " + body.Locals.String() + " for the locals")
-		}
+	const noLocals = "\x07\x00"
+	signature := p.f.StandAloneSig(body.Locals.Row()).Signature
+	bad := body.Locals != 0 && (body.Locals.Table() != metadata.TableStandAloneSig || !p.f.Has(body.Locals))
+	if bad {
+		p.damagedLine("bad token " + body.Locals.String() + " for the locals")
+	}
+	if bad || body.Locals == 0 || string(signature) == noLocals {
 		if body.InitLocals {
 			p.line(".zeroinit")
 		}
 		return
 	}
-	r := metadata.NewSigReader(p.f.StandAloneSig(body.Locals.Row()).Signature)
+	r := metadata.NewSigReader(signature)
 	if metadata.CallConv(r.Byte()) != metadata.CallLocals {
 		r.Fail("not a signature of local variables")
 	}
@@ -131,7 +134,7 @@ func (p *printer) code(body *metadata.Body) {
 	s.targets = s.targets[:0]
 	braces, structured := p.nestClauses(body.Clauses, len(body.Code))
 	lines := lineState{points: s.points}
-	indent := p.indent
+	indent, plain := p.indent, !p.canonical && !p.Bytes
 	for offset := 0; ; {
 		s.starts[offset] = true
 		for len(braces) > 0 && braces[0].offset <= offset {
@@ -146,6 +149,19 @@ func (p *printer) code(body *metadata.Body) {
 		}
 		if len(lines.points) > 0 {
 			p.sequencePoints(&lines, offset)
+		}
+		if plain {
+			stop := min(len(body.Code), maxShortOffset)
+			if len(braces) > 0 {
+				stop = min(stop, braces[0].offset)
+			}
+			if len(lines.points) > 0 {
+				stop = min(stop, int(lines.points[0].Offset))
+			}
+			if next := p.plainLines(body.Code, offset, stop); next > offset {
+				offset = next
+				continue
+			}
 		}
 		offset = p.instructionLine(body.Code, offset)
 	}

@@ -11,8 +11,8 @@ const continuation = len(".class ")
 // securityFlag says how a type or method comes by its HasSecurity flag: an
 // assembler sets it for a permission set, or for one well-known attribute.
 func (p *printer) securityFlag(owner metadata.Token) bool {
-	return p.f.DeclSecurities(owner).Len() > 0 ||
-		p.f.FindAttribute(owner, "System.Security", "SuppressUnmanagedCodeSecurityAttribute") != 0
+	return p.mayHave(owner, markSecurity) && p.f.DeclSecurities(owner).Len() > 0 ||
+		p.mayHave(owner, markAttributes) && p.f.FindAttribute(owner, "System.Security", "SuppressUnmanagedCodeSecurityAttribute") != 0
 }
 
 func (p *printer) classHeader(row uint32) {
@@ -110,10 +110,10 @@ func (p *printer) forward(enclosing uint32) {
 func (p *printer) field(row uint32) {
 	f, field, token := p.f, p.f.Field(row), metadata.TableField.Token(row)
 	p.declare(token)
-	constant, hasConstant := f.ConstantOf(token)
-	marshal, hasMarshal := f.MarshalOf(token)
+	constant, hasConstant := p.constantOf(token)
+	marshal, hasMarshal := p.marshalOf(token)
 	rva, hasRVA := f.FieldRVAOf(row)
-	if _, ok := f.ImplMapOf(token); ok {
+	if _, ok := p.importOf(token); ok {
 		p.warn("the import of a field cannot be written")
 	}
 	p.start(".field ")
@@ -161,7 +161,7 @@ func (p *printer) event(row uint32) {
 func (p *printer) property(row uint32) {
 	property, token := p.f.Property(row), metadata.TableProperty.Token(row)
 	p.declare(token)
-	constant, hasConstant := p.f.ConstantOf(token)
+	constant, hasConstant := p.constantOf(token)
 	p.start(".property ")
 	p.tokenComment(token)
 	p.flags(keyword.Property, uint32(property.Flags), bitIf(hasConstant, metadata.PropertyHasDefault), false)

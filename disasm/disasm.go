@@ -8,9 +8,6 @@ package disasm
 import (
 	"errors"
 	"io"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/cil/cil/metadata"
 )
@@ -74,88 +71,13 @@ var ErrNoMatch = errors.New("no type or member matches")
 // is printed as far as it can be read, and is no error: check the problems.
 func Write(w io.Writer, f *metadata.File, options Options) ([]Problem, error) {
 	m := newModule(f, options)
+	m.index()
 	steps, err := m.plan()
 	if err != nil {
 		return nil, err
 	}
-	m.index()
 	if err := m.saveResources(); err != nil {
 		return nil, err
 	}
-	return m.render(w, chunks(steps))
-}
-
-const (
-	// stepsPerChunk makes a chunk of about 200 kB, which stays in the cache until it is written.
-	stepsPerChunk = 128
-	// maxWorkers is about where the one writer becomes the limit.
-	maxWorkers = 8
-	// flushSize is the most text that a worker holds before it waits for its turn.
-	flushSize = 1 << 20
-	// maxProblems keeps a file of rubbish from filling memory with complaints.
-	maxProblems = 10_000
-)
-
-func chunks(steps []step) [][]step {
-	var all [][]step
-	for len(steps) > stepsPerChunk {
-		all, steps = append(all, steps[:stepsPerChunk]), steps[stepsPerChunk:]
-	}
-	return append(all, steps)
-}
-
-// A sequencer lets workers print chunks in any order and write them in the right one.
-type sequencer struct {
-	w        io.Writer
-	turns    []chan struct{} // turns[i] is closed when chunk i may write
-	failed   atomic.Bool
-	err      error
-	problems []Problem
-}
-
-func (s *sequencer) flush(chunk int, p *printer) {
-	<-s.turns[chunk]
-	if s.err == nil {
-		_, s.err = s.w.Write(p.out)
-		s.failed.Store(s.err != nil)
-	}
-	for _, problem := range p.problems {
-		if len(s.problems) < maxProblems || problem.Damage && !s.problems[len(s.problems)-1].Damage {
-			s.problems = append(s.problems, problem)
-		}
-	}
-	p.out, p.problems = p.out[:0], p.problems[:0]
-}
-
-func (m *module) render(w io.Writer, chunks [][]step) ([]Problem, error) {
-	s := &sequencer{w: w, turns: make([]chan struct{}, len(chunks)+1)}
-	for i := range s.turns {
-		s.turns[i] = make(chan struct{})
-	}
-	close(s.turns[0])
-	var next atomic.Int64
-	work := func() {
-		p := &printer{module: m}
-		if len(chunks) > 1 {
-			p.out = make([]byte, 0, flushSize+flushSize/4)
-		}
-		for chunk := int(next.Add(1) - 1); chunk < len(chunks); chunk = int(next.Add(1) - 1) {
-			p.spill = func() { s.flush(chunk, p) }
-			for _, step := range chunks[chunk] {
-				if !s.failed.Load() {
-					p.step(step)
-					p.spillIfFull()
-				}
-			}
-			p.spill()
-			close(s.turns[chunk+1])
-		}
-	}
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(chunks)) - 1 {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
-	return s.problems, s.err
+	return m.render(w, steps)
 }

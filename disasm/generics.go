@@ -31,7 +31,7 @@ func (p *printer) genericNames(names []string, owner metadata.Token) []string {
 	if p.canonical {
 		return names
 	}
-	for row := range p.f.GenericParams(owner).All() {
+	for row := range p.genericParams(owner).All() {
 		names = append(names, p.f.GenericParam(row).Name)
 	}
 	blankDuplicates(names)
@@ -71,7 +71,7 @@ func (p *printer) genericParameter(mark string, names []string, number uint32) {
 
 // genericDeclaration prints the <...> of a type or method (ECMA-335 II.10.1.7).
 func (p *printer) genericDeclaration(owner metadata.Token) {
-	rows := p.f.GenericParams(owner)
+	rows := p.genericParams(owner)
 	if rows.Len() == 0 {
 		return
 	}
@@ -99,7 +99,7 @@ func (p *printer) genericDeclaration(owner metadata.Token) {
 
 // genericAttributes prints the attributes of generic parameters and of their constraints.
 func (p *printer) genericAttributes(owner metadata.Token, names []string) {
-	rows := p.f.GenericParams(owner)
+	rows := p.genericParams(owner)
 	for i := range rows.Len() {
 		directive := func(text string) {
 			p.start(text)

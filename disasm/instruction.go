@@ -24,6 +24,10 @@ func (p *printer) instruction(in *opcode.Instruction) {
 	} else {
 		p.pad(max(1, operandColumn-len(info.Name)))
 	}
+	p.operand(in, info)
+}
+
+func (p *printer) operand(in *opcode.Instruction, info *opcode.Info) {
 	switch token := metadata.Token(in.Token()); info.Operand {
 	case opcode.OperandMethod:
 		if in.Op == opcode.Callvirt || in.Op == opcode.Newobj {
@@ -146,7 +150,7 @@ func (p *printer) label(offset int) {
 }
 
 func (p *printer) offsetLabel(offset int) {
-	if uint(offset) > 0xFFFF {
+	if uint(offset) >= maxShortOffset {
 		p.out = strconv.AppendInt(append(p.out, "IL_"...), int64(offset), 16)
 		return
 	}

@@ -10,6 +10,9 @@ import (
 // signatureColumn is the column at which a method's header goes on.
 const signatureColumn = len(".method ")
 
+// columnSequence is the column of the Param table that numbers the parameter.
+const columnSequence = 1
+
 // method prints a method (ECMA-335 II.15.4).
 func (p *printer) method(row uint32) {
 	method, token := p.f.MethodDef(row), metadata.TableMethodDef.Token(row)
@@ -57,7 +60,7 @@ func (p *printer) expectsBody(method metadata.MethodDefRow) bool {
 
 func (p *printer) methodFlags(token metadata.Token, method metadata.MethodDefRow) {
 	const special = metadata.MethodSpecialName | metadata.MethodRTSpecialName
-	imported, isImported := p.f.ImplMapOf(token)
+	imported, isImported := p.importOf(token)
 	unusual := (method.Name == ".ctor" || method.Name == ".cctor") && method.Flags&special != special ||
 		p.scopeType == globalType && method.Flags&metadata.MethodStatic == 0
 	marked := method.Flags&metadata.MethodPInvokeImpl != 0
@@ -119,7 +122,6 @@ func (p *printer) methodSignature(token metadata.Token, method metadata.MethodDe
 
 // parameterRows returns the Param row, or 0, of the return value and each parameter.
 func (p *printer) parameterRows(method uint32, count int) []uint32 {
-	const columnSequence = 1
 	rows := append(p.scratch.paramRows[:0], make([]uint32, count+1)...)
 	for row := range p.f.Params(method).All() {
 		if sequence := int(p.f.Cell(metadata.TableParam, row, columnSequence)); sequence <= count {
@@ -147,7 +149,7 @@ func (p *printer) parameter(r *metadata.SigReader, row uint32) string {
 		p.char(' ')
 	}
 	p.typ(r)
-	if descriptor, ok := p.f.MarshalOf(metadata.TableParam.Token(row)); ok && row != 0 {
+	if descriptor, ok := p.marshalOf(metadata.TableParam.Token(row)); ok && row != 0 {
 		p.char(' ')
 		p.marshal(descriptor)
 	}
@@ -157,15 +159,15 @@ func (p *printer) parameter(r *metadata.SigReader, row uint32) string {
 // parameterDetails prints the default values and attributes of parameters.
 func (p *printer) parameterDetails(method uint32) {
 	for row := range p.f.Params(method).All() {
-		param, token := p.f.Param(row), metadata.TableParam.Token(row)
-		if int(param.Sequence) >= len(p.scratch.paramRows) {
+		sequence, token := int(p.f.Cell(metadata.TableParam, row, columnSequence)), metadata.TableParam.Token(row)
+		if sequence >= len(p.scratch.paramRows) {
 			p.damagedLine("Param " + token.String() + " belongs to no parameter")
 			continue
 		}
-		constant, hasConstant := p.f.ConstantOf(token)
+		constant, hasConstant := p.constantOf(token)
 		if hasConstant || p.hasAttributes(token) {
 			p.start(".param [")
-			p.int(int64(param.Sequence))
+			p.int(int64(sequence))
 			p.char(']')
 			if hasConstant {
 				p.constant(constant)
@@ -173,9 +175,9 @@ func (p *printer) parameterDetails(method uint32) {
 			p.end()
 			p.indentedAttributes(token)
 		}
-		if param.Sequence == 0 && param.Name != "" {
+		if sequence == 0 && p.f.Param(row).Name != "" {
 			p.start(pragma + ".returnname ")
-			p.id(param.Name)
+			p.id(p.f.Param(row).Name)
 			p.end()
 		}
 	}

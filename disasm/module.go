@@ -25,7 +25,8 @@ type module struct {
 	twinsOnce sync.Once
 	twins     map[memberKey]int
 
-	indexOnce sync.Once
+	// Set by index.
+	marks     *marks
 	overrides map[uint32][]uint32 // from a MethodDef row to the MethodImpl rows that it states itself
 	data      dataLayout
 	native    nativeEntries
@@ -58,16 +59,15 @@ func newModule(f *metadata.File, options Options) *module {
 
 // index gathers what printing declarations needs beyond printing references.
 func (m *module) index() {
-	m.indexOnce.Do(func() {
-		m.overrides = make(map[uint32][]uint32)
-		for row := range m.f.Rows(metadata.TableMethodImpl).All() {
-			if impl := m.f.MethodImpl(row); m.statedByMethod(impl) {
-				m.overrides[impl.Body.Row()] = append(m.overrides[impl.Body.Row()], row)
-			}
+	m.overrides = make(map[uint32][]uint32)
+	for row := range m.f.Rows(metadata.TableMethodImpl).All() {
+		if impl := m.f.MethodImpl(row); m.statedByMethod(impl) {
+			m.overrides[impl.Body.Row()] = append(m.overrides[impl.Body.Row()], row)
 		}
-		m.native = findNativeEntries(m.f)
-		m.data = layOutData(m.f, m.native.fixups)
-	})
+	}
+	m.marks = findMarks(m.f)
+	m.native = findNativeEntries(m.f)
+	m.data = layOutData(m.f, m.native.fixups)
 }
 
 type memberKey struct {

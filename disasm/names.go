@@ -1,6 +1,8 @@
 package disasm
 
 import (
+	"sync"
+
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/opcode"
 )
@@ -10,15 +12,22 @@ import (
 //
 // A method that takes a MethodDef row uses it for the names of arguments,
 // locals and generic parameters; with 0 these go by number.
-type Names struct{ module *module }
+type Names struct {
+	references   *module
+	declarations func() *module // indexed, which references do not need
+}
 
 // NewNames returns the printer for f. pdb may be nil.
 func NewNames(f *metadata.File, pdb *metadata.PDB) *Names {
-	return &Names{newModule(f, Options{PDB: pdb})}
+	return &Names{references: newModule(f, Options{PDB: pdb}), declarations: sync.OnceValue(func() *module {
+		m := newModule(f, Options{PDB: pdb})
+		m.index()
+		return m
+	})}
 }
 
 func (n *Names) within(method uint32) *printer {
-	p := &printer{module: n.module, oneLine: true}
+	p := &printer{module: n.references, oneLine: true}
 	p.scratch.method = method
 	p.enterType(p.f.MethodOwner(method))
 	p.enterMethod(method)
@@ -63,8 +72,7 @@ func (n *Names) Instruction(method uint32, in opcode.Instruction) string {
 // Declaration returns the lines that declare a field, method, property or
 // event, or a TypeDef without its members and nested types.
 func (n *Names) Declaration(t metadata.Token) string {
-	n.module.index()
-	p := &printer{module: n.module}
+	p := &printer{module: n.declarations()}
 	p.declaration(t)
 	return string(p.out)
 }

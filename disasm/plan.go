@@ -99,7 +99,6 @@ func (m *module) plan() ([]step, error) {
 		}
 	}
 	if whole {
-		m.index()
 		for i := range m.data.blocks {
 			pl.steps = append(pl.steps, step{kind: stepData, row: uint32(i)})
 		}

@@ -54,7 +54,8 @@ func isType(t metadata.Token) bool {
 }
 
 func (m *module) isField(t metadata.Token) bool {
-	return t.Table() == metadata.TableField || t.Table() == metadata.TableMemberRef && isFieldSignature(m.f.MemberRef(t.Row()).Signature)
+	const columnSignature = 2
+	return t.Table() == metadata.TableField || t.Table() == metadata.TableMemberRef && isFieldSignature(m.f.BlobAt(m.f.Cell(metadata.TableMemberRef, t.Row(), columnSignature)))
 }
 
 func (m *module) isMethod(t metadata.Token) bool {

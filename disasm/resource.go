@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"unicode/utf16"
 
 	"github.com/cil/cil/internal/keyword"
@@ -28,7 +29,7 @@ func (m *module) saveResources() error {
 		}
 	}
 	var err error
-	if resources, _ := m.f.Win32Resources(); len(resources) > 0 {
+	if resources, _ := distinctWin32Resources(m.f); len(resources) > 0 {
 		m.win32File, err = m.SaveResource(m.f.Module(1).Name+".res", resFile(resources))
 	}
 	return err
@@ -71,7 +72,7 @@ func (p *printer) digest(data []byte) {
 }
 
 func (p *printer) win32Resources() {
-	resources, err := p.f.Win32Resources()
+	resources, err := distinctWin32Resources(p.f)
 	if err != nil {
 		p.damagedLine(err.Error())
 	}
@@ -86,6 +87,14 @@ func (p *printer) win32Resources() {
 		p.quoted(p.win32File, '"')
 		p.end()
 	}
+}
+
+// distinctWin32Resources keeps the first of those with the same identity, which some linkers repeat.
+func distinctWin32Resources(f *metadata.File) ([]metadata.Win32Resource, error) {
+	resources, err := f.Win32Resources()
+	return slices.CompactFunc(resources, func(a, b metadata.Win32Resource) bool {
+		return a.Type == b.Type && a.Name == b.Name && a.Language == b.Language
+	}), err
 }
 
 // resFile returns resources in the .res format of Windows' resource compiler.

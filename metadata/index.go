@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"sort"
 	"sync"
 )
 
@@ -68,28 +67,61 @@ func (f *File) withKey(id Table, key uint32) RowList {
 	if t.rows == 0 {
 		return RowList{}
 	}
-	all := f.Rows(id)
+	var order []uint32
 	if !t.sorted {
-		all.via = f.byKey[id].get(func() []uint32 { return t.orderBy(column) })
+		order = f.byKey[id].get(func() []uint32 { return t.orderBy(column) })
 	}
-	keyAt := func(i int) uint32 { return t.row(all.At(i)).cell(column) }
-	first, limit := 0, all.Len()
-	for first < limit {
-		if middle := (first + limit) / 2; keyAt(middle) < key {
-			first = middle + 1
-		} else {
-			limit = middle
-		}
-	}
+	keys := t.column(column, order)
+	first := keys.below(key)
 	end := first
-	for end < all.Len() && keyAt(end) == key {
+	for end < t.rows && keys.at(end) == key {
 		end++
 	}
-	return RowList{uint32(first) + 1, uint32(end) + 1, all.via}
+	return RowList{first + 1, end + 1, order}
+}
+
+// A columnView reads one column of a table that has rows, counting them from 0.
+type columnView struct {
+	data         []byte
+	order        []uint32 // if not nil, the rows in the order wanted
+	rows, stride uint32
+	wide         bool
+}
+
+func (t *table) column(column int, order []uint32) *columnView {
+	c := t.cells[column]
+	return &columnView{t.data[c.offset:], order, t.rows, t.rowSize, c.wide}
+}
+
+func (v *columnView) at(i uint32) uint32 {
+	if v.order != nil {
+		i = v.order[i] - 1
+	}
+	if v.wide {
+		return le.Uint32(v.data[i*v.stride:])
+	}
+	return uint32(le.Uint16(v.data[i*v.stride:]))
+}
+
+// below counts the cells of a sorted column that are less than key. Its loop
+// has no branch on the data, which a processor could only guess at.
+func (v *columnView) below(key uint32) uint32 {
+	first := uint32(0)
+	for n := v.rows; n > 1; n -= n / 2 {
+		less := uint32((uint64(v.at(first+n/2)) - uint64(key)) >> 32)
+		first += n / 2 & less
+	}
+	if v.at(first) < key {
+		first++
+	}
+	return first
 }
 
 // withOwner is like withKey for a table whose key is a coded index.
 func (f *File) withOwner(id Table, owner Token) RowList {
+	if f.tables[id].rows == 0 {
+		return RowList{}
+	}
 	schema := &schemas[id]
 	key, ok := schema.Columns[schema.Key].Coded.Encode(owner)
 	if !ok {
@@ -150,7 +182,7 @@ func (f *File) pointers(members Table) []uint32 {
 // runOwner is the inverse of run: it returns the row whose run holds member, or 0.
 func (f *File) runOwner(id Table, member uint32, column int) uint32 {
 	t, members := &f.tables[id], schemas[id].Columns[column].Table
-	if member-1 >= f.tables[members].rows {
+	if member-1 >= f.tables[members].rows || t.rows == 0 {
 		return 0
 	}
 	if pointers := f.pointers(members); pointers != nil {
@@ -164,5 +196,5 @@ func (f *File) runOwner(id Table, member uint32, column int) uint32 {
 			return positions
 		})[member]
 	}
-	return uint32(sort.Search(int(t.rows), func(i int) bool { return t.row(uint32(i)+1).cell(column) > member }))
+	return t.column(column, nil).below(member + 1)
 }

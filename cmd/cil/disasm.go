@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -88,6 +89,7 @@ type disassembly struct {
 }
 
 func (job *disassembly) run() error {
+	debug.SetGCPercent(400) // nearly all that is allocated stays in use
 	assembly, err := input.Open(job.input)
 	if err != nil {
 		return err
