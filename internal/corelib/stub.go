@@ -27,6 +27,13 @@ func Generate(rt *vm.Runtime, m *types.Method, write func(*Stub)) vm.Binding {
 	return binding
 }
 
+// NewStub returns a new static method of the core library, whose CIL write makes when it is needed.
+func NewStub(rt *vm.Runtime, name string, sig *types.Signature, write func(*Stub)) *types.Method {
+	var m *types.Method
+	m = rt.NewMethod(rt.Loader.Core(types.Object), name, sig, func() vm.Binding { return Generate(rt, m, write) })
+	return m
+}
+
 // Signature returns that of the method being written.
 func (s *Stub) Signature() *types.Signature { return vm.Must(s.For.Signature()) }
 

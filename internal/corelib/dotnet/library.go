@@ -14,6 +14,7 @@ import (
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/corelib"
+	"github.com/cil/cil/internal/corelib/dotnet/emit"
 	"github.com/cil/cil/internal/corelib/dotnet/interop"
 	"github.com/cil/cil/internal/corelib/dotnet/reflection"
 	"github.com/cil/cil/internal/corelib/dotnet/threading"
@@ -66,10 +67,10 @@ func (l *Library) Load(rt *vm.Runtime) (*types.Module, error) {
 	l.Reflector = reflection.New(rt)
 	l.linker = interop.NewLinker(rt, l.Reflector, l.folder)
 
-	// Of two natives with one name, the first is used.
 	t := &l.table
 	threading.Bind(t, l.setErrno)
 	l.Reflector.AddTo(t)
+	emit.New(rt, l.Reflector).AddTo(t)
 	l.linker.AddTo(t)
 	l.bindObjects(t)
 	l.bindMethodTables(t)

@@ -71,12 +71,13 @@ func Span(c *vm.Call, i int) []byte {
 func Address(b []byte) uintptr { return abi.AddressOf(unsafe.SliceData(b)) }
 
 // UTF8 reads a C string. A null pointer gives "".
-func UTF8(address uintptr) string { return string(terminated[byte](address)) }
+func UTF8(address uintptr) string { return string(Terminated[byte](address)) }
 
 // UTF16 reads a string of wide characters that ends in zero. A null pointer gives "".
-func UTF16(address uintptr) string { return string(utf16.Decode(terminated[uint16](address))) }
+func UTF16(address uintptr) string { return string(utf16.Decode(Terminated[uint16](address))) }
 
-func terminated[T byte | uint16](address uintptr) []T {
+// Terminated views the elements at an address that come before a zero.
+func Terminated[T byte | uint16](address uintptr) []T {
 	if address == 0 {
 		return nil
 	}

@@ -19,15 +19,13 @@ func (r *Reflector) bindAssemblies(t *corelib.Table) {
 		"RuntimeAssembly::GetManifestModule": func(c *vm.Call) {
 			c.ReturnRef(r.ModuleObject(c.Thread, r.assemblyIn(c.Thread, c.This())))
 		},
-		// Until something makes dynamic assemblies, and binds this ahead of us.
-		"RuntimeAssembly::GetIsDynamic":   corelib.Zero,
 		"AssemblyNative_GetSimpleName":    func(c *vm.Call) { qcall.SetString(c, 1, r.ModuleArg(c, 0).Name()) },
-		"AssemblyNative_GetFullName":      func(c *vm.Call) { qcall.SetString(c, 1, displayName(nameOf(r.ModuleArg(c, 0)))) },
+		"AssemblyNative_GetFullName":      func(c *vm.Call) { qcall.SetString(c, 1, displayName(NameOf(r.ModuleArg(c, 0)))) },
 		"AssemblyNative_GetLocation":      func(c *vm.Call) { qcall.SetString(c, 1, location(r.ModuleArg(c, 0))) },
 		"AssemblyNative_GetPublicKey":     func(c *vm.Call) { qcall.SetObject(c, 1, c.NewBytes(row(c).PublicKey)) },
 		"AssemblyNative_GetFlags":         func(c *vm.Call) { c.ReturnInt(int(row(c).Flags)) },
 		"AssemblyNative_GetHashAlgorithm": func(c *vm.Call) { c.ReturnInt(int(row(c).HashAlgorithm)) },
-		"AssemblyNative_GetIsCollectible": func(c *vm.Call) { c.ReturnBool(r.contextOf(r.ModuleArg(c, 0)).collectible) },
+		"AssemblyNative_GetIsCollectible": func(c *vm.Call) { c.ReturnBool(r.state(r.ModuleArg(c, 0)).collectible) },
 		"AssemblyNative_GetImageRuntimeVersion": func(c *vm.Call) {
 			qcall.SetString(c, 1, r.ModuleArg(c, 0).File().RuntimeVersion)
 		},
@@ -77,7 +75,7 @@ func (r *Reflector) bindAssemblies(t *corelib.Table) {
 			}
 		},
 		"AssemblyNative_GetExportedTypes": func(c *vm.Call) {
-			qcall.SetObject(c, 1, typeArray(c.Thread, typesIn(c.Thread, definedTypes(c.Thread, r.ModuleArg(c, 0), isVisible)), false))
+			qcall.SetObject(c, 1, typeArray(c.Thread, typesIn(c.Thread, r.definedTypes(c.Thread, r.ModuleArg(c, 0), isVisible)), false))
 		},
 		"AssemblyNative_GetForwardedType": func(c *vm.Call) {
 			m := r.ModuleArg(c, 0)
@@ -114,10 +112,10 @@ func (r *Reflector) getType(c *vm.Call, text func(uintptr) string, ignoreCase bo
 	for _, name := range abi.Slice[uintptr](c.Ptr(2), c.Int(3)) {
 		path = append(path, text(name))
 	}
-	found := findType(c.Thread, m, path, ignoreCase)
+	found := r.findType(c.Thread, m, path, ignoreCase)
 	if found == nil {
 		if other := r.raise(c.Thread, "TypeResolve", m, strings.Join(path, "+")); other != nil {
-			found = findType(c.Thread, other, path, ignoreCase)
+			found = r.findType(c.Thread, other, path, ignoreCase)
 		}
 	}
 	if found != nil {
@@ -126,16 +124,22 @@ func (r *Reflector) getType(c *vm.Call, text func(uintptr) string, ignoreCase bo
 }
 
 // findType follows a full name, and then the names of nested types.
-func findType(t *vm.Thread, m *types.Module, path []string, ignoreCase bool) *types.Type {
-	namespace, name := splitName(path[0])
+func (r *Reflector) findType(t *vm.Thread, m *types.Module, path []string, ignoreCase bool) *types.Type {
+	namespace, name := SplitName(path[0])
 	if ignoreCase {
 		namespace, name = respell(m.File(), 0, namespace, name)
+	}
+	if !r.isFinished(m, m.File().FindTypeDef(namespace, name)) {
+		return nil
 	}
 	found, err := m.FindType(namespace, name)
 	for i := 1; err == nil && i < len(path); i++ {
 		name = path[i]
 		if ignoreCase {
 			_, name = respell(found.Module.File(), found.Token.Row(), "", name)
+		}
+		if !r.isFinished(m, found.Module.File().FindNestedType(found.Token.Row(), "", name)) {
+			return nil
 		}
 		found, err = found.FindNested(name)
 	}
@@ -146,7 +150,8 @@ func findType(t *vm.Thread, m *types.Module, path []string, ignoreCase bool) *ty
 	return found
 }
 
-func splitName(full string) (namespace, name string) {
+// SplitName parts a full name at the dot before the type's own name.
+func SplitName(full string) (namespace, name string) {
 	dot := strings.LastIndexByte(full, '.')
 	if dot > 0 && full[dot-1] == '.' {
 		dot--

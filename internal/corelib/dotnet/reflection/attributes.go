@@ -77,7 +77,7 @@ func (a *attributeReader) named(name string) *types.Type {
 
 func (r *Reflector) constructAttribute(c *vm.Call) {
 	class := c.TypeFromObject(qcall.Object(c, 1))
-	constructor := class.MethodFor(methodIn(c, qcall.Object(c, 2)))
+	constructor := class.MethodFor(MethodIn(c.Thread, qcall.Object(c, 2)))
 	params := vm.Must(constructor.Signature()).Params
 	reader := r.readAttribute(c, 3)
 	if reader.Uint16() != attributeProlog {

@@ -55,6 +55,9 @@ func (r *Reflector) ContextObject(t *vm.Thread, m *types.Module) (object abi.Ref
 
 // ResolveIsolated implements vm.Isolating, for a reference made from outside the default context.
 func (r *Reflector) ResolveIsolated(t *vm.Thread, from *types.Module, name types.AssemblyName) (*types.Module, error) {
+	if dynamic := r.state(from).dynamic; dynamic != nil {
+		return dynamic.Imported(name), nil
+	}
 	context := r.contextOf(from)
 	if context == &r.defaultContext {
 		return nil, nil
@@ -137,7 +140,7 @@ func (r *Reflector) satellite(t *vm.Thread, context *loadContext, name types.Ass
 	if !ok || name.Culture == "" {
 		return nil
 	}
-	parent := r.resolve(t, context, nil, types.AssemblyName{Name: parentName, Version: [4]uint16{anyVersion, anyVersion, anyVersion, anyVersion}})
+	parent := r.resolve(t, context, nil, types.AssemblyName{Name: parentName, Version: [4]uint16{AnyVersion, AnyVersion, AnyVersion, AnyVersion}})
 	if parent == nil || parent.Path == "" {
 		return nil
 	}

@@ -17,11 +17,11 @@ func (r *Reflector) bindFields(t *corelib.Table) {
 		"RuntimeFieldHandle::GetStaticFieldForGenericType":  func(c *vm.Call) { c.ReturnPtr(c.Ptr(0)) },
 		"RuntimeFieldHandle::AcquiresContextFromThis":       corelib.Zero,
 		"RuntimeFieldHandle::GetLoaderAllocatorInternal":    corelib.Zero,
-		"RuntimeFieldHandle::GetInstanceFieldOffset":        func(c *vm.Call) { c.ReturnInt(vm.Must(fieldInfoArg(c).Offset())) },
-		"RuntimeFieldHandle::GetStaticFieldAddress":         func(c *vm.Call) { c.ReturnPtr(c.StaticAddress(fieldInfoArg(c))) },
+		"RuntimeFieldHandle::GetInstanceFieldOffset":        func(c *vm.Call) { c.ReturnInt(vm.Must(FieldIn(c.Thread, c.This()).Offset())) },
+		"RuntimeFieldHandle::GetStaticFieldAddress":         func(c *vm.Call) { c.ReturnPtr(c.StaticAddress(FieldIn(c.Thread, c.This()))) },
 		"RuntimeFieldHandle::IsFastPathSupported": func(c *vm.Call) {
 			// The library's own path expects a static struct to be boxed.
-			f := fieldInfoArg(c)
+			f := FieldIn(c.Thread, c.This())
 			c.ReturnBool(!f.IsStatic() || !f.IsThreadStatic() && vm.Must(f.Type()).Underlying().Kind != types.ValueType)
 		},
 		"RuntimeFieldHandle_GetRVAFieldInfo": func(c *vm.Call) {
@@ -54,11 +54,11 @@ func (r *Reflector) bindFields(t *corelib.Table) {
 	})
 }
 
-func fieldArg(c *vm.Call, i int) *types.Field { return valid(c, c.FieldFromHandle(c.Ptr(i))) }
+func fieldArg(c *vm.Call, i int) *types.Field { return valid(c.Thread, c.FieldFromHandle(c.Ptr(i))) }
 
-// fieldInfoArg reads an RtFieldInfo, the first argument.
-func fieldInfoArg(c *vm.Call) *types.Field {
-	return c.FieldFromHandle(qcall.Field[uintptr](c.Thread, c.This(), "m_fieldHandle"))
+// FieldIn reads an IRuntimeFieldInfo.
+func FieldIn(t *vm.Thread, object abi.Ref) *types.Field {
+	return t.FieldFromHandle(qcall.Field[uintptr](t, object, "m_fieldHandle"))
 }
 
 // FieldObject returns an IRuntimeFieldInfo.

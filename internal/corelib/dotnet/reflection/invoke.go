@@ -29,7 +29,7 @@ func (r *Reflector) bindInvoke(t *corelib.Table) {
 			if c.TypeOf(method).Name == "DynamicMethod" {
 				method = c.GetRef(method, "_methodHandle")
 			}
-			m := methodIn(c, method)
+			m := MethodIn(c.Thread, method)
 			c.ReturnRef(c.NewDelegate(vm.Must(c.Method.Signature()).Return, r.invoker(m, m.IsConstructor()), 0, false))
 		}),
 	})

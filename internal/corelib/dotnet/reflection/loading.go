@@ -45,7 +45,7 @@ func NameAt(address uintptr) types.AssemblyName {
 // nameObject returns an AssemblyName.
 func nameObject(t *vm.Thread, name types.AssemblyName) abi.Ref {
 	address := t.Scratch(int(unsafe.Sizeof(nameParts{})))
-	token := t.NewBytes(tokenOf(name.PublicKeyOrToken))
+	token := t.NewBytes(KeyToken(name.PublicKeyOrToken))
 	*abi.At[nameParts](address) = nameParts{
 		name: qcall.NewUTF16(t, name.Name), version: name.Version, culture: qcall.NewUTF16(t, name.Culture),
 		key: vm.Data(token), keySize: int32(token.Length()),
@@ -159,7 +159,7 @@ func (r *Reflector) adopt(t *vm.Thread, context *loadContext, file *metadata.Fil
 		return existing
 	}
 	m := r.rt.AddModule(file, path, nil)
-	r.modules.Set(m.ID, &moduleState{module: m, context: context})
+	r.modules.Set(m.ID, &moduleState{module: m, context: context, collectible: context.collectible})
 	winner, _ := context.loaded.LoadOrStore(nameKey(name), m)
 	return winner.(*types.Module)
 }

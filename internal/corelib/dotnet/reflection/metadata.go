@@ -62,7 +62,9 @@ func (r *Reflector) bindMetadata(t *corelib.Table) {
 	t.Natives(natives)
 }
 
-func (r *Reflector) fileArg(c *vm.Call) *metadata.File { return r.moduleAt(c, c.Ptr(0)).File() }
+func (r *Reflector) fileArg(c *vm.Call) *metadata.File {
+	return r.current(r.ModuleAt(c, c.Ptr(0))).File()
+}
 
 func isValid(file *metadata.File, token metadata.Token) bool {
 	if token.Table() == metadata.TableUserString {

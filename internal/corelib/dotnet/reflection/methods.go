@@ -15,7 +15,7 @@ import (
 func (r *Reflector) bindMethods(t *corelib.Table) {
 	t.Natives(corelib.Natives{
 		"RuntimeMethodHandle::GetAttributes":       func(c *vm.Call) { c.ReturnInt(int(methodArg(c, 0).Flags)) },
-		"RuntimeMethodHandle::GetImplAttributes":   func(c *vm.Call) { c.ReturnInt(int(methodIn(c, c.Ref(0)).ImplFlags)) },
+		"RuntimeMethodHandle::GetImplAttributes":   func(c *vm.Call) { c.ReturnInt(int(MethodIn(c.Thread, c.Ref(0)).ImplFlags)) },
 		"RuntimeMethodHandle::GetMethodTable":      func(c *vm.Call) { returnHandle(c, methodArg(c, 0).Owner) },
 		"RuntimeMethodHandle::GetUtf8NameInternal": func(c *vm.Call) { c.ReturnPtr(r.cString(methodArg(c, 0).Name)) },
 		"RuntimeMethodHandle::GetMethodDef": func(c *vm.Call) {
@@ -40,7 +40,7 @@ func (r *Reflector) bindMethods(t *corelib.Table) {
 			c.ReturnBool(len(m.Args) > 0 && m == m.Uninstantiated())
 		},
 		"RuntimeMethodHandle::IsTypicalMethodDefinition": func(c *vm.Call) {
-			m := methodIn(c, c.Ref(0))
+			m := MethodIn(c.Thread, c.Ref(0))
 			c.ReturnBool(m == m.Definition)
 		},
 		"RuntimeMethodHandle_GetTypicalMethodDefinition": func(c *vm.Call) {
@@ -85,13 +85,11 @@ func (r *Reflector) bindMethods(t *corelib.Table) {
 		"ReflectionInvocation_PrepareDelegate":            corelib.Zero,
 		"UnsafeAccessors_ResolveGenericParamToTypeHandle": resolveAccessorParameter,
 		"MethodBase_GetCurrentMethod":                     func(c *vm.Call) { returnMethod(c, markedCaller(c, 0).Definition) },
-		// Until something makes dynamic methods, and binds these ahead of us.
-		"RuntimeMethodHandle::IsDynamicMethod": corelib.Zero,
 	})
 }
 
 // methodArg reads a RuntimeMethodHandleInternal.
-func methodArg(c *vm.Call, i int) *types.Method { return valid(c, c.MethodFromHandle(c.Ptr(i))) }
+func methodArg(c *vm.Call, i int) *types.Method { return valid(c.Thread, c.MethodFromHandle(c.Ptr(i))) }
 
 // MethodObject returns an IRuntimeMethodInfo.
 func (*Reflector) MethodObject(t *vm.Thread, m *types.Method) abi.Ref {
@@ -100,16 +98,16 @@ func (*Reflector) MethodObject(t *vm.Thread, m *types.Method) abi.Ref {
 	return object
 }
 
-// methodIn reads an IRuntimeMethodInfo.
-func methodIn(c *vm.Call, object abi.Ref) *types.Method {
+// MethodIn reads an IRuntimeMethodInfo.
+func MethodIn(t *vm.Thread, object abi.Ref) *types.Method {
 	if object == 0 {
-		return valid[types.Method](c, nil)
+		return valid[types.Method](t, nil)
 	}
 	field := "m_handle" // of a RuntimeMethodInfo or RuntimeConstructorInfo
-	if c.TypeOf(object).Name == "RuntimeMethodInfoStub" {
+	if t.TypeOf(object).Name == "RuntimeMethodInfoStub" {
 		field = "m_value"
 	}
-	return valid(c, c.MethodFromHandle(qcall.Field[uintptr](c.Thread, object, field)))
+	return valid(t, t.MethodFromHandle(qcall.Field[uintptr](t, object, field)))
 }
 
 func instantiate(c *vm.Call, m *types.Method, args []*types.Type) *types.Method {

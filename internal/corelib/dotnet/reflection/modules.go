@@ -17,6 +17,39 @@ type moduleState struct {
 	module           *types.Module
 	context          *loadContext
 	object, assembly root
+	dynamic          Dynamic // nil for one that was loaded
+	collectible      bool
+}
+
+// Dynamic is a module that a program is still defining.
+type Dynamic interface {
+	// Refresh shows the loader all that has been defined.
+	Refresh()
+	// IsFinished says whether a row of TypeDef may be loaded.
+	IsFinished(row uint32) bool
+	// Imported returns the assembly that a reference was made from, or nil.
+	Imported(name types.AssemblyName) *types.Module
+}
+
+// AddDynamic puts a new module in an AssemblyLoadContext, and returns its RuntimeAssembly.
+func (r *Reflector) AddDynamic(t *vm.Thread, m *types.Module, dynamic Dynamic, context abi.Ref, collectible bool) abi.Ref {
+	owner := r.contextAt(qcall.Field[uintptr](t, context, "_nativeAssemblyLoadContext"))
+	r.modules.Set(m.ID, &moduleState{module: m, context: owner, dynamic: dynamic, collectible: collectible || owner.collectible})
+	return r.AssemblyObject(t, m)
+}
+
+// current returns a module, with all that has been defined in it.
+func (r *Reflector) current(m *types.Module) *types.Module {
+	if dynamic := r.state(m).dynamic; dynamic != nil {
+		dynamic.Refresh()
+	}
+	return m
+}
+
+// isFinished says whether a row of TypeDef may be loaded.
+func (r *Reflector) isFinished(m *types.Module, row uint32) bool {
+	dynamic := r.state(m).dynamic
+	return dynamic == nil || dynamic.IsFinished(row)
 }
 
 // state returns a module's. One that no load context has claimed is the default context's.
@@ -30,13 +63,14 @@ func (r *Reflector) state(m *types.Module) *moduleState {
 // handleOf returns the handle of a module, of its assembly and of its metadata.
 func handleOf(m *types.Module) uintptr { return uintptr(m.ID) + 1 }
 
-func (r *Reflector) moduleAt(c *vm.Call, handle uintptr) *types.Module {
-	return valid(c, r.modules.Get(uint32(handle-1))).module
+// ModuleAt returns the module that has a handle.
+func (r *Reflector) ModuleAt(c *vm.Call, handle uintptr) *types.Module {
+	return valid(c.Thread, r.modules.Get(uint32(handle-1))).module
 }
 
 // ModuleArg reads a QCallModule or QCallAssembly.
 func (r *Reflector) ModuleArg(c *vm.Call, i int) *types.Module {
-	return r.moduleAt(c, uintptr(c.Word(i, 1)))
+	return r.ModuleAt(c, uintptr(c.Word(i, 1)))
 }
 
 // ModuleObject returns the RuntimeModule of a module.
@@ -92,11 +126,11 @@ func (r *Reflector) bindModules(t *corelib.Table) {
 			qcall.Set(c, 2, machine)
 		},
 		"ModuleHandle_ResolveType": func(c *vm.Call) {
-			qcall.SetType(c, 6, vm.Must(r.ModuleArg(c, 0).Type(tokenArg(c, 1), contextArg(c))))
+			qcall.SetType(c, 6, vm.Must(r.current(r.ModuleArg(c, 0)).Type(tokenArg(c, 1), contextArg(c))))
 		},
 		"ModuleHandle_ResolveMethod": func(c *vm.Call) {
 			context := contextArg(c)
-			m := vm.Must(r.ModuleArg(c, 0).Method(tokenArg(c, 1), context))
+			m := vm.Must(r.current(r.ModuleArg(c, 0)).Method(tokenArg(c, 1), context))
 			if tokenArg(c, 1).Table() == metadata.TableMethodDef {
 				m = inContext(m.Owner, context).MethodFor(m)
 			}
@@ -104,7 +138,7 @@ func (r *Reflector) bindModules(t *corelib.Table) {
 		},
 		"ModuleHandle_ResolveField": func(c *vm.Call) {
 			context := contextArg(c)
-			f := vm.Must(r.ModuleArg(c, 0).Field(tokenArg(c, 1), context))
+			f := vm.Must(r.current(r.ModuleArg(c, 0)).Field(tokenArg(c, 1), context))
 			if tokenArg(c, 1).Table() == metadata.TableField {
 				f = inContext(f.Owner, context).FieldFor(f)
 			}
@@ -115,7 +149,7 @@ func (r *Reflector) bindModules(t *corelib.Table) {
 			qcall.SetString(c, 1, cmp.Or(location(r.ModuleArg(c, 0)), "<Unknown>"))
 		},
 		"RuntimeModule_GetTypes": func(c *vm.Call) {
-			qcall.SetObject(c, 1, definedTypes(c.Thread, r.ModuleArg(c, 0), func(*types.Type) bool { return true }))
+			qcall.SetObject(c, 1, r.definedTypes(c.Thread, r.ModuleArg(c, 0), func(*types.Type) bool { return true }))
 		},
 		"ReflectionInvocation_RunModuleConstructor": func(c *vm.Call) { c.InitModule(r.ModuleArg(c, 0)) },
 	})
@@ -157,10 +191,13 @@ func peKind(file *metadata.File) (kind, machine int32) {
 }
 
 // definedTypes returns a module's types that keep accepts, or throws ReflectionTypeLoadException.
-func definedTypes(t *vm.Thread, m *types.Module, keep func(*types.Type) bool) abi.Ref {
+func (r *Reflector) definedTypes(t *vm.Thread, m *types.Module, keep func(*types.Type) bool) abi.Ref {
 	var objects, failures []abi.Ref
-	for row := uint32(2); row <= m.File().RowCount(metadata.TableTypeDef); row++ { // the first is <Module>
+	for row := uint32(2); row <= r.current(m).File().RowCount(metadata.TableTypeDef); row++ { // the first is <Module>
 		failure := t.Try(func() {
+			if !r.isFinished(m, row) {
+				t.Throw("System.TypeLoadException", "The type '%s' has not been created.", m.File().TypeDef(row).Name)
+			}
 			if class := vm.Must(m.Type(metadata.TableTypeDef.Token(row), types.Context{})); keep(class) {
 				objects = append(objects, t.TypeObject(class))
 			}

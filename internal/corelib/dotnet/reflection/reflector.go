@@ -79,9 +79,7 @@ func (r *Reflector) stub(key stubKey, result *types.Type, params []*types.Type, 
 	if found, ok := r.stubs.Load(key); ok {
 		return found.(*types.Method)
 	}
-	var m *types.Method
-	sig := &types.Signature{Return: result, Params: params, Fixed: len(params)}
-	m = r.rt.NewMethod(nil, key.name, sig, func() vm.Binding { return corelib.Generate(r.rt, m, write) })
+	m := corelib.NewStub(r.rt, key.name, &types.Signature{Return: result, Params: params, Fixed: len(params)}, write)
 	found, _ := r.stubs.LoadOrStore(key, m)
 	return found.(*types.Method)
 }
@@ -106,12 +104,12 @@ func (r *Reflector) heapString(s string) uintptr {
 }
 
 // typeArg reads a RuntimeType argument.
-func typeArg(c *vm.Call, i int) *types.Type { return valid(c, c.TypeFromObject(c.Ref(i))) }
+func typeArg(c *vm.Call, i int) *types.Type { return valid(c.Thread, c.TypeFromObject(c.Ref(i))) }
 
 // valid refuses a null handle.
-func valid[T any](c *vm.Call, member *T) *T {
+func valid[T any](t *vm.Thread, member *T) *T {
 	if member == nil {
-		c.Throw("System.ArgumentNullException", "The handle is invalid.")
+		t.Throw("System.ArgumentNullException", "The handle is invalid.")
 	}
 	return member
 }
@@ -120,7 +118,7 @@ func valid[T any](c *vm.Call, member *T) *T {
 func handlesArg(c *vm.Call, i int) []*types.Type {
 	list := make([]*types.Type, c.Int(i+1))
 	for n, handle := range abi.Slice[uintptr](c.Ptr(i), len(list)) {
-		list[n] = valid(c, c.TypeFromHandle(handle))
+		list[n] = valid(c.Thread, c.TypeFromHandle(handle))
 	}
 	return list
 }

@@ -52,7 +52,7 @@ func writeType(b *strings.Builder, t *types.Type, format nameFormat) {
 		}
 	}
 	if format&withAssembly != 0 {
-		b.WriteString(", " + displayName(nameOf(moduleOf(t))))
+		b.WriteString(", " + displayName(NameOf(moduleOf(t))))
 	}
 }
 
@@ -126,19 +126,19 @@ func writeArguments(b *strings.Builder, args []*types.Type, format nameFormat) {
 	b.WriteByte(brackets[1])
 }
 
-// anyVersion is what a part of a version holds when a name leaves it out.
-const anyVersion = 0xFFFF
+// AnyVersion is what a part of a version holds when a name leaves it out.
+const AnyVersion = 0xFFFF
 
 func versionOf(v metadata.Version) [4]uint16 { return [4]uint16{v.Major, v.Minor, v.Build, v.Revision} }
 
-// nameOf returns the name of a module's assembly.
-func nameOf(m *types.Module) types.AssemblyName {
+// NameOf returns the name of a module's assembly.
+func NameOf(m *types.Module) types.AssemblyName {
 	row := m.File().Assembly(1)
 	return types.AssemblyName{Name: m.Name(), Culture: row.Culture, Version: versionOf(row.Version), PublicKeyOrToken: row.PublicKey}
 }
 
-// tokenOf returns the token of a public key, or a token as it is (ECMA-335 II.6.2.1.3).
-func tokenOf(keyOrToken []byte) []byte {
+// KeyToken returns the token of a public key, or a token as it is (ECMA-335 II.6.2.1.3).
+func KeyToken(keyOrToken []byte) []byte {
 	const size = 8
 	if len(keyOrToken) <= size {
 		return keyOrToken
@@ -164,10 +164,10 @@ func displayName(name types.AssemblyName) string {
 	if quoted {
 		b.WriteByte('"')
 	}
-	if v := name.Version; v[0] != anyVersion {
+	if v := name.Version; v[0] != AnyVersion {
 		b.WriteString(", Version=" + metadata.Version{Major: v[0], Minor: v[1], Build: v[2], Revision: v[3]}.String())
 	}
 	b.WriteString(", Culture=" + cmp.Or(name.Culture, "neutral"))
-	b.WriteString(", PublicKeyToken=" + cmp.Or(hex.EncodeToString(tokenOf(name.PublicKeyOrToken)), "null"))
+	b.WriteString(", PublicKeyToken=" + cmp.Or(hex.EncodeToString(KeyToken(name.PublicKeyOrToken)), "null"))
 	return b.String()
 }

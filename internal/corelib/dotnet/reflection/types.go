@@ -135,7 +135,7 @@ func (r *Reflector) isCollectible(t *types.Type) bool {
 	if t.Elem != nil {
 		return r.isCollectible(t.Elem)
 	}
-	return r.contextOf(moduleOf(t)).collectible || slices.ContainsFunc(t.Args, r.isCollectible)
+	return r.state(moduleOf(t)).collectible || slices.ContainsFunc(t.Args, r.isCollectible)
 }
 
 // guidOf returns what a type's GuidAttribute says, or else a digest of its name.
