@@ -111,6 +111,7 @@ func New(config Config, library Library, backEnd engine.Engine) (*Runtime, error
 	}
 	rt.threads.users = 1
 	rt.Loader = types.NewLoader(rt.resolve)
+	rt.Loader.Trusted = rt.IsLibrary
 	var err error
 	rt.Heap, err = heap.New(heap.Config{
 		Limit:       config.HeapLimit,
