@@ -26,10 +26,10 @@ func (a *Allocator) findLoops() {
 		}
 		l := loop{head: i, last: -1, parent: current}
 		for _, p := range a.predsOf(b) {
-			if weight := a.Blocks[p].Weight; p < i {
-				l.entry += weight
-			} else if weight > 0 {
-				l.last = max(l.last, p)
+			if p < i {
+				l.entry += a.Blocks[p].Weight
+			} else if l.last < 0 && b.Weight > 0 {
+				l.last = a.lastOfLoop(i)
 			}
 		}
 		if l.last >= 0 {
@@ -41,6 +41,29 @@ func (a *Allocator) findLoops() {
 		}
 		b.loop = current
 	}
+}
+
+// lastOfLoop returns the end of the run of blocks that start at head and lead
+// back to it, or -1 if the later blocks that jump to head are only detours.
+func (a *Allocator) lastOfLoop(head int32) int32 {
+	stamp, closed := head+1, false
+	a.work = append(a.work[:0], head)
+	for i := 0; i < len(a.work); i++ {
+		for _, p := range a.predsOf(&a.Blocks[a.work[i]]) {
+			if closed = closed || p == head; p > head && a.Blocks[p].inLoop != stamp {
+				a.Blocks[p].inLoop = stamp
+				a.work = append(a.work, p)
+			}
+		}
+	}
+	last := head
+	for int(last+1) < len(a.Blocks) && a.Blocks[last+1].inLoop == stamp {
+		last++
+	}
+	if !closed || !slices.ContainsFunc(a.predsOf(&a.Blocks[head]), func(p int32) bool { return p >= head && p <= last }) {
+		return -1
+	}
+	return last
 }
 
 func (a *Allocator) extent(l *loop) Span { return Span{a.Blocks[l.head].Start, a.Blocks[l.last].End} }

@@ -100,6 +100,7 @@ type Block struct {
 
 	preds, predsEnd int32
 	loop            int32 // the innermost, or -1
+	inLoop          int32 // a stamp of the search for loops
 	liveIn, liveOut Value // stamps of the liveness search
 }
 
