@@ -25,7 +25,8 @@ type universe struct {
 
 	files     map[string]string // references given as files, by lower-case name
 	dirs      []string          // the input's folder comes first
-	dotnetErr error             // why .NET is not among dirs
+	dotnet    locate.Framework
+	dotnetErr error // why .NET is not among dirs
 
 	lock  sync.Mutex
 	found map[string]lookup // by lower-case name
@@ -49,16 +50,20 @@ func (u *universe) open(options Options) error {
 			u.dirs = append(u.dirs, reference)
 		}
 	}
-	framework, err := locate.DotNet()
-	if u.dotnetErr = err; err == nil && !slices.Contains(u.dirs, framework.Dir) {
-		u.dirs = append(u.dirs, framework.Dir)
+	for _, dir := range u.dirs {
+		// .NET Framework and Mono keep System.Runtime and its like there.
+		facades := filepath.Join(dir, "Facades")
+		if _, err := os.Stat(facades); err == nil {
+			u.dirs = append(u.dirs, facades)
+		}
+	}
+	if u.dotnet, u.dotnetErr = locate.DotNet(); u.dotnetErr == nil && !slices.Contains(u.dirs, u.dotnet.Dir) {
+		u.dirs = append(u.dirs, u.dotnet.Dir)
 	}
 	u.loader = types.NewLoader(u.resolve)
 	u.main = u.loader.AddModule(u.input.File, path)
 	core, err := u.findCore(options.SystemModule)
 	if err == nil {
-		// A .NET facade then leads to this core library too, so there is one System.Object.
-		u.found[strings.ToLower(dotnetCore)] = lookup{module: core}
 		if name := strings.ToLower(u.main.Name()); u.found[name].module == nil {
 			u.found[name] = lookup{module: u.main}
 		}
@@ -76,7 +81,7 @@ func (u *universe) findCore(name string) (*types.Module, error) {
 		return u.resolve(nil, types.AssemblyName{Name: name})
 	}
 	f := u.input.File
-	if row := f.FindTypeDef("System", "Object"); row != 0 && f.TypeDef(row).Extends.IsNil() {
+	if definesObject(f) {
 		return u.main, nil
 	}
 	for row := range f.Rows(metadata.TableAssemblyRef).All() {
@@ -122,7 +127,24 @@ func (u *universe) load(from *types.Module, name types.AssemblyName) (*types.Mod
 	if err != nil {
 		return nil, err
 	}
-	return u.loader.AddModule(assembly.File, path), nil
+	core := u.loader.CoreModule()
+	if core == nil || !definesObject(assembly.File) {
+		return u.loader.AddModule(assembly.File, path), nil
+	}
+	// There can be only one System.Object, so another core library gives way to the first, or to its facade.
+	_ = assembly.File.Close()
+	if facade, err := input.Open(filepath.Join(filepath.Dir(core.Path), filepath.Base(path))); err == nil {
+		if !definesObject(facade.File) {
+			return u.loader.AddModule(facade.File, facade.File.Path), nil
+		}
+		_ = facade.File.Close()
+	}
+	return core, nil
+}
+
+func definesObject(f *metadata.File) bool {
+	row := f.FindTypeDef("System", "Object")
+	return row != 0 && f.TypeDef(row).Extends.IsNil()
 }
 
 // dependencies lists the modules that were loaded from the input's folder.

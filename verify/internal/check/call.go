@@ -108,6 +108,10 @@ func (c *Checker) call() {
 	if facts.hazard != harmless {
 		c.checkHazard(m, facts.hazard)
 	}
+	if life, ok := c.spanOverMemory(m, &site); ok {
+		c.storeThrough(site.this, life, true)
+		return
+	}
 	c.finishCall(&site)
 	if m.IsConstructor() && site.this.flags&unready != 0 {
 		c.thisReady = true
@@ -288,14 +292,14 @@ func (c *Checker) newObject() {
 	site := c.siteOf(m, facts)
 	c.takeOperands(&site, false)
 	c.checkMethodUse(m, facts, m.Owner)
-	switch {
-	case m.Owner.IsDelegate():
+	result := valueOf(m.Owner)
+	if life, ok := c.spanOverMemory(m, &site); ok {
+		result.life = life
+	} else if m.Owner.IsDelegate() {
 		c.newDelegate(m.Owner, &site)
-		c.push(valueOf(m.Owner))
-	case c.isConstantSpan(m, &site):
-		c.push(valueOf(m.Owner))
-	default:
+	} else {
 		effect := c.pass(&site)
-		c.push(effect.result(m.Owner))
+		result = effect.result(m.Owner)
 	}
+	c.push(result)
 }

@@ -22,13 +22,14 @@ type Checker struct {
 	graph    flow.Graph
 	declared map[memberKey]struct{}
 
-	method   *types.Method
-	module   *types.Module
-	context  types.Context
-	own      *methodFacts
-	maxStack int
-	args     []variable
-	locals   []variable
+	method     *types.Method
+	module     *types.Module
+	context    types.Context
+	own        *methodFacts
+	maxStack   int
+	initLocals bool
+	args       []variable
+	locals     []variable
 	// thisChanges is set if the method stores to argument 0 or takes its address.
 	thisChanges bool
 
@@ -84,7 +85,7 @@ func (c *Checker) Method(m *types.Method) []Problem {
 	if !body.InitLocals && len(c.locals) > 0 {
 		c.report(Unverifiable, "InitLocals", "the local variables are not zeroed: declare them with .locals init")
 	}
-	c.maxStack = body.MaxStack
+	c.maxStack, c.initLocals = body.MaxStack, body.InitLocals
 	c.explore()
 	c.checkStructure()
 	slices.SortStableFunc(c.problems, func(a, b Problem) int { return cmp.Compare(a.Offset, b.Offset) })

@@ -58,6 +58,11 @@ func readContract(m *types.Method, sig *types.Signature) *contract {
 	if m.Token == 0 {
 		return c
 	}
+	if slices.ContainsFunc(sig.Params, isByRef) && !followsCSharp11(module) {
+		for i := range c.params {
+			c.params[i].life = pointerOnly
+		}
+	}
 	for row := range f.Params(m.Token.Row()).All() {
 		param, token := f.Param(row), metadata.TableParam.Token(row)
 		i := int(param.Sequence) - 1
@@ -94,10 +99,18 @@ func (r *paramRule) read(module *types.Module, param metadata.Token, flags metad
 		r.life = callerWide
 	case has(compilerServices, "ScopedRefAttribute"):
 		r.life = thisFrame
-	case r.out && module.HasAttribute(metadata.TableModule.Token(1), compilerServices, "RefSafetyRulesAttribute"):
-		r.life = thisFrame // Before C# 11 an out parameter could be returned.
+	case r.out && followsCSharp11(module):
+		r.life = thisFrame
 	}
 }
+
+// followsCSharp11 reports whether a module was compiled with ref fields in mind.
+// In others, an out parameter can be returned, and no ref struct keeps a ref parameter.
+func followsCSharp11(module *types.Module) bool {
+	return module.HasAttribute(metadata.TableModule.Token(1), compilerServices, "RefSafetyRulesAttribute")
+}
+
+func isByRef(t *types.Type) bool { return t.Kind == types.ByRef }
 
 func isInitAccessor(sig *types.Signature) bool {
 	return sig.HasModifier(-1, compilerServices, "IsExternalInit")
@@ -133,11 +146,15 @@ func breach(impl, promised *contract, sig *types.Signature, skip int) string {
 	if impl.returnsReadOnly && !promised.returnsReadOnly {
 		return "it returns a read-only reference"
 	}
-	canLeak := holdsReferences(sig.Return) || slices.ContainsFunc(sig.Params, func(t *types.Type) bool {
+	fillsRefStruct := sig.Return.MayBeByRefLike() || slices.ContainsFunc(sig.Params, func(t *types.Type) bool {
 		return t.Kind == types.ByRef && holdsReferences(t.Elem)
 	})
+	canLeak := fillsRefStruct || isByRef(sig.Return)
 	for i, t := range sig.Params {
 		does, may := impl.param(i+skip), promised.param(i)
+		if !fillsRefStruct {
+			does.life = max(does.life, pointerOnly)
+		}
 		switch {
 		case t.Kind == types.ByRef && may.readOnly && !does.readOnly:
 			return "it may write to an in parameter"

@@ -21,9 +21,10 @@ import (
 type lifetime uint8
 
 const (
-	forever    lifetime = iota // into the heap or a static field
-	callerWide                 // anywhere in the caller
-	returnOnly                 // out through the result or an out parameter
+	forever     lifetime = iota // into the heap or a static field
+	callerWide                  // anywhere in the caller
+	returnOnly                  // out through the result or an out parameter
+	pointerOnly                 // out as a ref result, but in no ref struct: the rule before C# 11
 	thisFrame
 )
 
@@ -107,8 +108,8 @@ func (l lifetime) String() string {
 	switch l {
 	case thisFrame:
 		return "a reference to a local variable or a scoped parameter"
-	case returnOnly:
-		return "a ref parameter, which may only be returned,"
+	case returnOnly, pointerOnly:
+		return "a ref parameter"
 	default:
 		return "a reference from the caller"
 	}
@@ -116,8 +117,9 @@ func (l lifetime) String() string {
 
 // A callEffect gathers what a callee may do with the references that it is given.
 type callEffect struct {
-	returned, stored lifetime
-	pointees         reach // where a returned pointer to a ref struct may point
+	returned, stored lifetime // in a ref struct that is returned, or that was passed by reference
+	pointer          lifetime // as a ref result, beyond returned
+	pointees         reach    // where a returned pointer to a ref struct may point
 }
 
 func (c *Checker) lend(effect *callEffect, arg value, rule paramRule) {
@@ -126,8 +128,11 @@ func (c *Checker) lend(effect *callEffect, arg value, rule paramRule) {
 		effect.returned, effect.stored = max(effect.returned, arg.life), max(effect.stored, arg.life)
 	case arg.kind == flow.ByRef:
 		if rule.life < thisFrame {
-			effect.returned = max(effect.returned, arg.life)
+			effect.pointer = max(effect.pointer, arg.life)
 			effect.pointees = effect.pointees.join(arg.reach)
+		}
+		if rule.life < pointerOnly {
+			effect.returned = max(effect.returned, arg.life)
 		}
 		if rule.life < returnOnly {
 			effect.stored = max(effect.stored, arg.life)
@@ -163,7 +168,9 @@ func (effect *callEffect) result(t *types.Type) value {
 			v.reach = unknownTarget(forever)
 		}
 	}
-	v.life = effect.returned
+	if v.life = effect.returned; v.kind == flow.ByRef {
+		v.life = max(v.life, effect.pointer)
+	}
 	return v
 }
 

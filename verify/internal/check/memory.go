@@ -111,7 +111,9 @@ func (c *Checker) rawMemory() {
 	if len(c.stack) > 0 {
 		c.report(Invalid, "LocallocStackNotEmpty", "localloc needs a stack that holds only the size")
 	}
-	c.report(Unverifiable, "Unverifiable", "localloc gives an unmanaged pointer")
+	if !c.isStackSpan(c.index) {
+		c.report(Unverifiable, "Unverifiable", "localloc gives an unmanaged pointer")
+	}
 	c.pushKind(flow.NativeInt)
 }
 

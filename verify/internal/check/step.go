@@ -203,6 +203,10 @@ func (c *Checker) unary() flow.StackKind {
 	if validity == flow.Verifiable {
 		return kind
 	}
+	if validity == flow.Unverifiable {
+		c.report(Unverifiable, "ExpectedNumericType", "%v makes an unmanaged pointer of %v", c.in.Op, v)
+		return kind
+	}
 	code, expected := "ExpectedNumericType", "a number"
 	switch c.in.Op {
 	case opcode.Not:
@@ -328,6 +332,8 @@ func (c *Checker) ret() {
 	c.assign(v, result, role{what: "the result"})
 	if v.life == thisFrame {
 		c.report(Unverifiable, "ReturnPtrToStack", "the result may hold %v, which ends with this call", v.life)
+	} else if v.life == pointerOnly && v.kind != flow.ByRef {
+		c.report(Unverifiable, "RefEscapes", "the result may hold a ref parameter, which callers expect only of a module with [RefSafetyRules]")
 	}
 	if result.Kind == types.ByRef && !c.own.contract.returnsReadOnly {
 		c.writable(v, unwritable)

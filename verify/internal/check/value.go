@@ -125,6 +125,8 @@ func misfit(v value, t *types.Type) Level {
 			return Unverifiable
 		}
 		return fine
+	case v.kind == flow.ObjRef && v.typ == t && t.IsKnownReference():
+		return fine // Boxing a reference changes nothing.
 	case t.IsGenericParam() || v.kind == flow.Value && v.typ.IsGenericParam():
 		return Unverifiable
 	case isAddress(v.kind) && isAddress(kind), v.kind == flow.Int32 && kind == flow.ByRef:
