@@ -27,6 +27,9 @@ type bodyScratch struct {
 }
 
 func (p *printer) body(row, rva uint32) {
+	if p.full() {
+		return
+	}
 	body, err := p.f.Body(rva)
 	if err != nil {
 		p.damagedLine(err.Error())

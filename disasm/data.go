@@ -117,6 +117,7 @@ func (s sizer) field(row uint32, depth int) (size uint32, exact bool) {
 	layout, _ := s.f.ClassLayoutOf(t.Row())
 	bound, known := s.bounds[t.Row()]
 	if !known {
+		s.bounds[t.Row()] = unknownSize // in case it contains itself
 		for field := range s.f.Fields(t.Row()).All() {
 			if s.f.Field(field).Flags&metadata.FieldStatic == 0 {
 				size, _ := s.field(field, depth+1)

@@ -48,6 +48,9 @@ func newComparer(f *metadata.File) *printer {
 }
 
 func (p *printer) damage() []Problem {
+	if p.full() {
+		return []Problem{{Damage: true, Message: errTooLong.Error()}}
+	}
 	return slices.DeleteFunc(p.problems, func(problem Problem) bool { return !problem.Damage })
 }
 
@@ -59,6 +62,9 @@ func (d *differ) compare(before, after []item) {
 		unmatched[it.name] = it
 	}
 	for _, a := range before {
+		if d.before.full() || d.after.full() {
+			return
+		}
 		b, ok := unmatched[a.name]
 		if !ok {
 			d.found = append(d.found, Difference{Name: a.name, Old: a.text()})
@@ -127,7 +133,12 @@ func (p *printer) laidOutMembers(typeDef uint32) []string {
 }
 
 func (p *printer) item(name, text func()) item {
-	return item{name: p.capture(name), text: func() string { return p.capture(text) }}
+	counted := func(write func()) string {
+		s := p.capture(write)
+		p.spent += len(s)
+		return s
+	}
+	return item{name: counted(name), text: func() string { return counted(text) }}
 }
 
 func (p *printer) manifestItems() []item {

@@ -138,6 +138,14 @@ func TestBadCodeIsMarkedAndKept(t *testing.T) {
 	}
 }
 
+func TestTextHasALimit(t *testing.T) {
+	name := strings.Repeat("n", 50_000)
+	f := assemble(".class " + name + " {} .typedef " + name + " as N .method static void M() {" + strings.Repeat(" ldtoken N", 10_000) + " }")
+	if _, err := disasm.Write(io.Discard, f, disasm.Options{}); err == nil || !strings.Contains(err.Error(), "200 times") {
+		t.Errorf("500 MB of text from %d bytes: %v", len(f.Bytes()), err)
+	}
+}
+
 func TestSaveBesideStaysInTheFolder(t *testing.T) {
 	folder := t.TempDir()
 	must(0, os.WriteFile(filepath.Join(folder, "notes.txt"), []byte("mine"), 0o644))

@@ -44,6 +44,9 @@ func (p *printer) id(name string) { p.maybeQuoted(name, false) }
 func (p *printer) name(name string) { p.maybeQuoted(name, true) }
 
 func (p *printer) maybeQuoted(name string, dots bool) {
+	if p.full() {
+		return
+	}
 	if !p.QuoteAllNames && wellFormed(name, dots) && !keyword.Reserved(name) {
 		p.text(name)
 	} else {
@@ -66,6 +69,9 @@ func (p *printer) qualifiedName(namespace, name string) {
 }
 
 func (p *printer) quoted(s string, quote byte) {
+	if p.full() {
+		return
+	}
 	p.char(quote)
 	p.out = appendEscaped(p.out, s, quote)
 	p.char(quote)
@@ -111,6 +117,9 @@ func appendOctal(out []byte, c byte) []byte { return append(out, '\\', '0'+c>>6,
 
 // utf16String prints a string literal: in quotes if every assembler would read that back, else as bytes.
 func (p *printer) utf16String(b []byte) {
+	if p.full() {
+		return
+	}
 	if out, ok := appendUTF16(append(p.out, '"'), b); ok {
 		p.out = append(out, '"')
 		return
@@ -142,6 +151,9 @@ const bytesPerLine = 16
 
 // bytes prints a blob in parentheses. A long one gets lines of its own, with its text beside them.
 func (p *printer) bytes(b []byte) {
+	if p.full() {
+		return
+	}
 	if len(b) <= bytesPerLine || p.oneLine {
 		p.text("( ")
 		p.hexBytes(b)

@@ -1,6 +1,7 @@
 package disasm
 
 import (
+	"errors"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -11,10 +12,21 @@ import (
 // globalType is the TypeDef row of <Module>, which holds global fields and methods.
 const globalType = 1
 
+// Rows can share a body or a name, so a small hostile file can stand for
+// terabytes of text. Real ones give about 12 bytes of it for each of their own.
+const (
+	textAllowance = 128 << 20
+	textPerByte   = 200
+)
+
+var errTooLong = errors.New("the text would be over 200 times the size of the file, which no real assembly gives")
+
 // A module is what all the printers of one file share.
 type module struct {
 	Options
 	f *metadata.File
+
+	maxText int
 
 	// canonical leaves out of the text whatever two files can differ in and yet mean the same.
 	canonical bool
@@ -37,7 +49,7 @@ type module struct {
 }
 
 func newModule(f *metadata.File, options Options) *module {
-	m := &module{Options: options, f: f}
+	m := &module{Options: options, f: f, maxText: textAllowance + textPerByte*len(f.Bytes())}
 	for _, t := range [...]metadata.Table{
 		metadata.TableTypeRef, metadata.TableTypeDef, metadata.TableTypeSpec, metadata.TableField,
 		metadata.TableMethodDef, metadata.TableMemberRef, metadata.TableMethodSpec,

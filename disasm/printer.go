@@ -17,6 +17,8 @@ type printer struct {
 	indent   int
 	oneLine  bool // whether an instruction must stay on its line
 	problems []Problem
+	marked   int            // how much damage has been marked, kept or not
+	spent    int            // text already handed over, as far as it counts against maxText
 	current  metadata.Token // what problems are blamed on
 
 	generics
@@ -98,6 +100,10 @@ func (p *printer) closeLine() {
 	p.end()
 }
 
+// full reports whether the text is past its limit. Whatever can print much
+// from little then prints nothing, and the caller reports errTooLong.
+func (p *printer) full() bool { return p.spent+len(p.out) > p.maxText }
+
 // spillIfFull must be called only between lines.
 func (p *printer) spillIfFull() {
 	if p.spill != nil && len(p.out) >= flushSize {
@@ -125,7 +131,12 @@ func (p *printer) declare(t metadata.Token) {
 
 // damaged marks, within a line, something that cannot be read.
 func (p *printer) damaged(message string) {
-	p.problems = append(p.problems, Problem{Damage: true, Token: p.current, Message: message})
+	if p.marked++; p.full() {
+		return
+	}
+	if len(p.problems) < maxProblems {
+		p.problems = append(p.problems, Problem{Damage: true, Token: p.current, Message: message})
+	}
 	p.text("/* ERROR: ")
 	p.out = appendEscaped(p.out, strings.ReplaceAll(message, "*/", "* /"), 0)
 	p.text(" */")

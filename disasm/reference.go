@@ -17,12 +17,15 @@ func (p *printer) reference(t metadata.Token) {
 		p.badToken(t)
 		return
 	}
+	if p.full() {
+		return
+	}
 	slot := &p.references[t.Table()][t.Row()]
 	if text := slot.Load(); text != nil {
 		p.text(*text)
 		return
 	}
-	start, problems, usedNames := len(p.out), len(p.problems), p.usedNames
+	start, marked, usedNames := len(p.out), p.marked, p.usedNames
 	p.usedNames = false
 	switch t.Table() {
 	case metadata.TableTypeDef, metadata.TableTypeRef:
@@ -38,7 +41,7 @@ func (p *printer) reference(t metadata.Token) {
 	if p.Tokens {
 		p.printf(" /*%08X*/", uint32(t))
 	}
-	if !p.usedNames && len(p.problems) == problems && len(p.out)-start < maxCached {
+	if !p.usedNames && p.marked == marked && !p.full() && len(p.out)-start < maxCached {
 		slot.Store(new(string(p.out[start:])))
 	}
 	p.usedNames = p.usedNames || usedNames

@@ -34,6 +34,7 @@ type sequencer struct {
 	failed   bool
 
 	// Only the worker whose turn it is touches these.
+	written  int
 	err      error
 	problems []Problem
 }
@@ -109,6 +110,9 @@ func (s *sequencer) finish(chunk int, p *printer) {
 }
 
 func (s *sequencer) write(p *printer) {
+	if s.written += len(p.out); s.written > p.maxText && s.err == nil {
+		s.err = errTooLong
+	}
 	if s.err == nil {
 		_, s.err = s.w.Write(p.out)
 	}
@@ -117,5 +121,5 @@ func (s *sequencer) write(p *printer) {
 			s.problems = append(s.problems, problem)
 		}
 	}
-	p.out, p.problems = p.out[:0], p.problems[:0]
+	p.out, p.problems, p.spent = p.out[:0], p.problems[:0], s.written
 }

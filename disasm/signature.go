@@ -26,7 +26,7 @@ func (p *printer) typ(r *metadata.SigReader) {
 	if p.nesting == 0 {
 		p.budget = signatureBudget
 	}
-	if p.budget--; p.budget < 0 || p.nesting > metadata.MaxNesting {
+	if p.budget--; p.budget < 0 || p.nesting > metadata.MaxNesting || p.full() {
 		p.budget = 0
 		r.Fail("nested too deeply")
 	}
