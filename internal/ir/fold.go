@@ -21,6 +21,8 @@ func (f *Func) Fold(v *Value) *Value {
 		return f.foldConversion(v)
 	case op == OpCompare, op == OpSelect, op == OpCheck, op == OpIf:
 		return f.foldComparison(v)
+	case op == OpVector:
+		return f.foldVector(v)
 	case op >= OpAddr && op <= OpStore:
 		return f.foldAccess(v)
 	}

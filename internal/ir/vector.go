@@ -1,6 +1,9 @@
 package ir
 
-import "strconv"
+import (
+	"math/bits"
+	"strconv"
+)
 
 // Vector is the Aux of OpVector. A load or store of a V128 may be narrower than
 // its type, with a Width of 4 or 8; such a load clears the rest.
@@ -35,11 +38,12 @@ const (
 	VecPack         // x, y: each lane halved, clamped from signed to unsigned; within each 16 bytes, x's then y's
 	VecShuffleBytes // x, indexes: within each 16 bytes; an index with its top bit set gives zero
 
-	VecShl   // x, I32 count, less than the lane's width
-	VecShr   // likewise; arithmetic if the lane is signed
-	VecSqrt  // x
-	VecRound // x; Immediate: a Rounding
-	VecBlend // mask, then, else. Each lane of the mask is all ones or all zeros
+	VecShl         // x, I32 count, less than the lane's width
+	VecShr         // likewise; arithmetic if the lane is signed
+	VecSqrt        // x
+	VecRound       // x; Immediate: a Rounding
+	VecFusedMulAdd // x, y, z
+	VecBlend       // mask, then, else. Each lane of the mask is all ones or all zeros
 
 	VecBroadcast    // a scalar
 	VecExtract      // x of either size; Immediate: the index. Narrow lanes are zero-extended
@@ -52,7 +56,7 @@ const (
 )
 
 const vectorWords = "add sub mul div min max and or xor andnot equal greater atleast addsaturate subsaturate pack shufflebytes " +
-	"shl shr sqrt round blend broadcast extract insert signbits convert half join permutewords"
+	"shl shr sqrt round fusedmuladd blend broadcast extract insert signbits convert half join permutewords"
 
 // Lane is the type of a vector's elements.
 type Lane uint8
@@ -73,6 +77,16 @@ const (
 
 const laneWords = "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64"
 
+// IntegerLane returns the lane for integers of a size in bytes.
+func IntegerLane(size int, signed bool) Lane {
+	return Lane(2*bits.TrailingZeros(uint(size))) + Lane(boolBit(!signed))
+}
+
+// Lane returns the lane that holds a scalar of type t.
+func (t Type) Lane() Lane {
+	return [...]Lane{I32: LaneI32, I64: LaneI64, F32: LaneF32, F64: LaneF64}[t]
+}
+
 // Size returns the width in bytes.
 func (l Lane) Size() int { return int([...]uint8{1, 1, 2, 2, 4, 4, 8, 8, 4, 8}[l]) }
 
@@ -91,7 +105,7 @@ func (x Vector) IsSupported() bool {
 	switch x.Op {
 	case VecMul:
 		return float || size == 2 || size == 4
-	case VecDiv, VecAtLeast, VecSqrt, VecRound:
+	case VecDiv, VecAtLeast, VecSqrt, VecRound, VecFusedMulAdd:
 		return float
 	case VecMin, VecMax:
 		return float || size < 8
@@ -124,8 +138,42 @@ func (x Vector) String() string {
 
 // Vector appends an operation on vectors.
 func (b *Builder) Vector(t Type, x Vector, args ...*Value) *Value {
-	v := b.Emit(OpVector, t, args...)
+	v := b.NewValue(OpVector, t, args...)
 	v.Aux = x.Aux()
+	return b.Append(v)
+}
+
+// foldVector sees through the taking apart and putting together of vectors, as
+// between a struct of floats and a vector.
+func (f *Func) foldVector(v *Value) *Value {
+	x, source := v.Vector(), v.Args[0]
+	is := func(w *Value, op VectorOp) bool {
+		return w.Op == OpVector && w.Vector().Op == op && w.Vector().Lane == x.Lane
+	}
+	switch {
+	case x.Op == VecHalf && source.Op == OpVector && source.Vector().Op == VecJoin:
+		return source.Args[x.Immediate]
+	case x.Op == VecHalf && source.IsConst(), x.Op == VecExtract && source.IsConst(), x.Op == VecBroadcast && source.IsConst() && source.Aux == 0:
+		return f.Const(v.Type, 0)
+	case x.Op == VecExtract && x.Lane.Size() >= 4:
+		for is(source, VecInsert) && source.Vector().Immediate != x.Immediate {
+			source = source.Args[0]
+		}
+		if is(source, VecInsert) || is(source, VecBroadcast) {
+			return source.Args[len(source.Args)-1]
+		}
+		v.Args[0] = source
+	case x.Op == VecInsert && is(v.Args[1], VecExtract) && v.Args[1].Args[0].Type == V128:
+		whole, missing := v.Args[1].Args[0], 1<<(V128.Size()/x.Lane.Size())-1
+		for w := v; is(w, VecInsert) && is(w.Args[1], VecExtract) && w.Args[1].Args[0] == whole; w = w.Args[0] {
+			if w.Args[1].Vector().Immediate != w.Vector().Immediate {
+				break
+			}
+			if missing &^= 1 << w.Vector().Immediate; missing == 0 || w.Args[0] == whole {
+				return whole
+			}
+		}
+	}
 	return v
 }
 

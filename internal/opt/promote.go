@@ -19,8 +19,10 @@ type promotion struct {
 
 type slotUse struct {
 	escapes bool
-	count   uint8
-	first   int32 // its variables, as a list of indexes; 0 ends it
+	// A vector cannot be cleared in part, so a slot with both of these stays in memory.
+	clearedInPart, hasVector bool
+	count                    uint8
+	first                    int32 // its variables, as a list of indexes; 0 ends it
 }
 
 type variable struct {
@@ -28,6 +30,7 @@ type variable struct {
 	next                int32
 	t                   ir.Type
 	homed               bool
+	hasParts            bool // some access is to less than the whole
 
 	block   *ir.Block // where current is valid
 	current *ir.Value
@@ -105,7 +108,8 @@ func (o *optimizer) findVariables() bool {
 					continue
 				}
 				if slot, offset := slotAt(arg); slot >= 0 && !p.slots[slot].escapes {
-					p.slots[slot].escapes = o.Slots[slot].Fixed || !o.noteSlotUse(v, i, slot, offset)
+					use := &p.slots[slot]
+					use.escapes = o.Slots[slot].Fixed || !o.noteSlotUse(v, i, slot, offset) || use.clearedInPart && use.hasVector
 					touched = append(touched, o.Slots[slot].Addr)
 				}
 			}
@@ -133,6 +137,9 @@ func (o *optimizer) noteSlotUse(v *ir.Value, operand int, slot, offset int32) bo
 	case ir.OpStore:
 		return v.Scale == 0 && operand == 0 && o.noteAccess(slot, offset+int32(v.Aux), int32(v.Width), v.Stored().Type)
 	case ir.OpZeroMem:
+		if size := v.Extra.Layout.Size; offset != 0 || size != o.Slots[slot].Size {
+			o.promotion.slots[slot].clearedInPart = true
+		}
 		return true
 	case ir.OpCopyMem:
 		pieces := v.Extra.Layout.Pieces
@@ -153,12 +160,14 @@ func (o *optimizer) noteSlotUse(v *ir.Value, operand int, slot, offset int32) bo
 func (o *optimizer) noteAccess(slot, offset, width int32, t ir.Type) bool {
 	p := &o.promotion
 	use := &p.slots[slot]
-	if offset < 0 || offset+width > o.Slots[slot].Size || use.count == maxVariablesInSlot {
+	if offset < 0 || offset+width > o.Slots[slot].Size || use.count == maxVariablesInSlot || t >= ir.V128 && int(width) != t.Size() {
 		return false
 	}
+	use.hasVector = use.hasVector || t >= ir.V128
 	if t.IsInteger() && width < 8 {
 		t = ir.I32
 	}
+	hasParts := false
 	for at := &use.first; *at != 0; {
 		x := &p.variables[*at]
 		switch {
@@ -166,24 +175,35 @@ func (o *optimizer) noteAccess(slot, offset, width int32, t ir.Type) bool {
 			if t.IsTraced() {
 				x.t = widerReference(x.t, t)
 			}
-			return true
+			return (t >= ir.V128) == (x.t >= ir.V128)
 		case offset >= x.offset+x.width || offset+width <= x.offset:
 			at = &x.next
+		case x.t == ir.V128 && isLane(offset-x.offset, width, t):
+			return true
+		case t == ir.V128 && width == 16 && !x.hasParts && isLane(x.offset-offset, x.width, x.t):
+			*at = x.next
+		case t >= ir.V128 || x.t >= ir.V128:
+			return false
 		case t.IsTraced() || x.t.IsTraced() || max(width, x.width) > 8:
 			return false
 		case offset >= x.offset && offset+width <= x.offset+x.width:
-			x.t = integerOfSize(int(x.width))
+			x.t, x.hasParts = integerOfSize(int(x.width)), true
 			return true
 		case offset <= x.offset && offset+width >= x.offset+x.width:
-			t, *at = integerOfSize(int(width)), x.next
+			t, *at, hasParts = integerOfSize(int(width)), x.next, true
 		default:
 			return false
 		}
 	}
-	p.variables = append(p.variables, variable{slot: slot, offset: offset, width: width, t: t, next: use.first})
+	p.variables = append(p.variables, variable{slot: slot, offset: offset, width: width, t: t, next: use.first, hasParts: hasParts})
 	use.first = int32(len(p.variables) - 1)
 	use.count++
 	return true
+}
+
+// isLane reports whether a scalar at an offset in a V128 is one of its lanes.
+func isLane(offset, width int32, t ir.Type) bool {
+	return (isNumber(t) || t.IsFloat()) && int(width) == t.Size() && offset >= 0 && offset < 16 && offset%width == 0
 }
 
 func widerReference(old, traced ir.Type) ir.Type {

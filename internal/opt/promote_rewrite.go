@@ -87,6 +87,16 @@ func (o *optimizer) readVariable(b *ir.Builder, slot int32, piece ir.Piece, sign
 	if int32(piece.Width) == x.width && piece.Type == x.t && !signed {
 		return v
 	}
+	if x.t == ir.V128 {
+		t := piece.Type
+		if t == ir.I64 && piece.Width == 4 {
+			t = ir.I32
+		}
+		if v = b.Vector(t, laneAt(ir.VecExtract, piece.Offset-x.offset, t), v); t == piece.Type {
+			return v
+		}
+		return resize(b, v, piece.Type, piece.Width, signed)
+	}
 	v = asInteger(b, v)
 	if shift := piece.Offset - x.offset; shift > 0 {
 		v = b.Op(ir.OpUShr, v.Type, v, o.Const(ir.I32, int64(8*shift)))
@@ -97,15 +107,26 @@ func (o *optimizer) readVariable(b *ir.Builder, slot int32, piece ir.Piece, sign
 func (o *optimizer) writeVariable(b *ir.Builder, slot, offset int32, width uint8, v *ir.Value) {
 	index := o.promotion.variableAt(slot, offset)
 	x := &o.promotion.variables[index]
+	if x.t == ir.V128 && v.Type != x.t {
+		if v.Type == ir.I64 && width == 4 {
+			v = b.Op(ir.OpTruncate, ir.I32, v)
+		}
+		o.assign(b, index, b.Vector(x.t, laneAt(ir.VecInsert, offset-x.offset, v.Type), o.valueOf(b.Block, x), v))
+		return
+	}
 	if v.Type != x.t || int(width) != x.t.Size() {
 		v = resize(b, asInteger(b, v), x.t, width, false)
 	}
 	if int32(width) < x.width {
 		shift := 8 * int64(offset-x.offset)
-		others := b.Op(ir.OpAnd, x.t, o.valueOf(b.Block, x), o.Const(x.t, ^((1<<(8*width) - 1) << shift)))
+		others := b.Op(ir.OpAnd, x.t, o.valueOf(b.Block, x), o.Const(x.t, ^((1<<(8*width)-1)<<shift)))
 		v = b.Op(ir.OpOr, x.t, others, b.Op(ir.OpShl, x.t, v, o.Const(ir.I32, shift)))
 	}
 	o.assign(b, index, v)
+}
+
+func laneAt(op ir.VectorOp, offset int32, t ir.Type) ir.Vector {
+	return ir.Vector{Op: op, Lane: t.Lane(), Immediate: uint8(int(offset) / t.Size())}
 }
 
 func asInteger(b *ir.Builder, v *ir.Value) *ir.Value {

@@ -161,7 +161,7 @@ func (z *vectorizer) eachLane(b *ir.Builder, vector *ir.Value, t ir.Type) func(y
 				part = b.Vector(ir.V128, ir.Vector{Op: ir.VecHalf, Immediate: half}, vector)
 			}
 			for i := range uint8(ir.V128.Size() / t.Size()) {
-				if !yield(b.Vector(t, ir.Vector{Op: ir.VecExtract, Lane: laneOf(t), Immediate: i}, part)) {
+				if !yield(b.Vector(t, ir.Vector{Op: ir.VecExtract, Lane: t.Lane(), Immediate: i}, part)) {
 					return
 				}
 			}

@@ -214,7 +214,7 @@ func (p *vectorPlan) hasVectorForm(v *ir.Value) bool {
 	case ir.OpAdd, ir.OpSub, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpNeg, ir.OpNot, ir.OpSqrt, ir.OpAbs, ir.OpRound, ir.OpFloatResize, ir.OpBitcast:
 		return true
 	case ir.OpMul, ir.OpDiv:
-		return ir.Vector{Op: laneOps[v.Op], Lane: laneOf(v.Type)}.IsSupported()
+		return ir.Vector{Op: laneOps[v.Op], Lane: v.Type.Lane()}.IsSupported()
 	case ir.OpShl, ir.OpUShr, ir.OpShr:
 		return !p.varies(v.Args[1]) && (v.Op != ir.OpShr || v.Type == ir.I32)
 	case ir.OpRotl:
@@ -246,8 +246,4 @@ func (p *vectorPlan) commonNarrowWidth() uint8 {
 		}
 	}
 	return width
-}
-
-func laneOf(t ir.Type) ir.Lane {
-	return [...]ir.Lane{ir.I32: ir.LaneI32, ir.I64: ir.LaneI64, ir.F32: ir.LaneF32, ir.F64: ir.LaneF64}[t]
 }

@@ -2,21 +2,15 @@ package opt
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/cil/cil/internal/ir"
 )
 
-// integerLane returns the lane for integers of a width in bytes.
-func integerLane(width uint8, signed bool) ir.Lane {
-	return ir.Lane(2*bits.TrailingZeros8(width) + succIndex(signed))
-}
-
 func (z *vectorizer) laneFor(t ir.Type) ir.Lane {
 	if z.narrow != 0 {
-		return integerLane(z.narrow, true)
+		return ir.IntegerLane(int(z.narrow), true)
 	}
-	return laneOf(t)
+	return t.Lane()
 }
 
 // typeOf returns the type of the vector for a scalar type.
@@ -67,11 +61,11 @@ func (z *vectorizer) apply(op ir.VectorOp, t ir.Type, args ...*ir.Value) *ir.Val
 
 func (z *vectorizer) shift(op ir.Op, t ir.Type, x, count *ir.Value) *ir.Value {
 	count = z.before.Op(ir.OpAnd, ir.I32, count, z.Const(ir.I32, int64(t.Size()*8-1)))
-	return z.b.Vector(x.Type, ir.Vector{Op: laneOps[op], Lane: integerLane(uint8(t.Size()), op == ir.OpShr)}, x, count)
+	return z.b.Vector(x.Type, ir.Vector{Op: laneOps[op], Lane: ir.IntegerLane(t.Size(), op == ir.OpShr)}, x, count)
 }
 
 func (z *vectorizer) convert(x *ir.Value, from ir.Lane, to ir.Type) *ir.Value {
-	return z.b.Vector(z.typeOf(to), ir.Vector{Op: ir.VecConvert, Lane: from, Immediate: uint8(laneOf(to))}, x)
+	return z.b.Vector(z.typeOf(to), ir.Vector{Op: ir.VecConvert, Lane: from, Immediate: uint8(to.Lane())}, x)
 }
 
 func (z *vectorizer) translate(v *ir.Value) *ir.Value {
@@ -100,11 +94,11 @@ func (z *vectorizer) translate(v *ir.Value) *ir.Value {
 	case ir.OpSqrt:
 		return z.apply(ir.VecSqrt, t, x)
 	case ir.OpRound:
-		return z.b.Vector(x.Type, ir.Vector{Op: ir.VecRound, Lane: laneOf(t), Immediate: uint8(v.Aux)}, x)
+		return z.b.Vector(x.Type, ir.Vector{Op: ir.VecRound, Lane: t.Lane(), Immediate: uint8(v.Aux)}, x)
 	case ir.OpBitcast:
 		return x
 	case ir.OpIntToFloat, ir.OpFloatResize:
-		return z.convert(x, laneOf(v.Args[0].Type), t)
+		return z.convert(x, v.Args[0].Type.Lane(), t)
 	case ir.OpSignExtend, ir.OpZeroExtend:
 		return z.extend(v, x)
 	case ir.OpCompare:
@@ -142,7 +136,7 @@ func (z *vectorizer) extend(v, x *ir.Value) *ir.Value {
 	if v.Type == ir.I32 {
 		return x
 	}
-	return z.convert(x, integerLane(4, signed), v.Type)
+	return z.convert(x, ir.IntegerLane(4, signed), v.Type)
 }
 
 // choose gives then in the lanes where v's condition holds.
@@ -168,7 +162,7 @@ func (z *vectorizer) load(v *ir.Value) *ir.Value {
 	if int(v.Width) == z.laneFor(v.Type).Size() {
 		return x
 	}
-	return z.convert(x, integerLane(v.Width, v.Has(ir.Signed)), v.Type)
+	return z.convert(x, ir.IntegerLane(int(v.Width), v.Has(ir.Signed)), v.Type)
 }
 
 func (z *vectorizer) store(v *ir.Value) {

@@ -24,6 +24,9 @@ func (s *Shared) findIntrinsic(m *types.Method) intrinsic {
 	case m.Module != s.loader.CoreModule() || m.Token == 0:
 		return nil
 	}
+	if expand := s.vectorIntrinsic(m); expand != nil {
+		return expand
+	}
 	owner := m.Owner
 	for owner.Namespace == "" && owner.Enclosing() != nil {
 		owner = owner.Enclosing()

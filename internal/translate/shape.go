@@ -116,6 +116,10 @@ func (s *Shared) valueShape(t *types.Type) (*Shape, error) {
 	for _, offset := range source.Refs {
 		layout.Refs = append(layout.Refs, int32(offset))
 	}
+	if vector := s.vectorType(t); vector != ir.Void {
+		layout.Pieces = []ir.Piece{{Width: uint8(vector.Size()), Type: vector}}
+		return &Shape{Layout: layout, ByAddress: true, fieldwise: true}, nil
+	}
 	pieces, err := s.fieldPieces(t, source)
 	if err != nil {
 		return nil, err
@@ -125,7 +129,8 @@ func (s *Shared) valueShape(t *types.Type) (*Shape, error) {
 		pieces, shape.fieldwise = wordPieces(source), false
 	}
 	layout.Pieces = pieces
-	shape.ByAddress = pieces == nil || len(pieces) > ir.MaxResults || !shape.fieldwise && source.Size > maxRegisterBytes
+	shape.ByAddress = pieces == nil || len(pieces) > ir.MaxResults || !shape.fieldwise && source.Size > maxRegisterBytes ||
+		slices.ContainsFunc(pieces, isVectorPiece)
 	return shape, nil
 }
 

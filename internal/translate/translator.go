@@ -87,7 +87,7 @@ func (t *Translator) attempt(f *ir.Func, m *types.Method) (again bool, err error
 		}
 	}()
 	f.Reset()
-	f.Method, f.Optimize = m, t.options.Optimize
+	f.Method, f.Optimize, f.Vectors = m, t.options.Optimize, t.shared.loader.HasVectors
 	t.b = ir.Builder{Func: f, Block: f.NewBlock(nil)}
 	t.frame, t.initialized, t.inlined, t.cloned = nil, initCheck{}, 0, 0
 	t.stack, t.saved, t.pieces = t.stack[:0], t.saved[:0], t.pieces[:0]

@@ -35,6 +35,7 @@ const (
 	UInt128
 	Vector128
 	Vector256
+	VectorT
 	Vector512
 	coreTypeCount
 )
@@ -75,6 +76,7 @@ var coreNames = [coreTypeCount]struct{ namespace, name string }{
 	UInt128:               {"System", "UInt128"},
 	Vector128:             {intrinsics, "Vector128`1"},
 	Vector256:             {intrinsics, "Vector256`1"},
+	VectorT:               {"System.Numerics", "Vector`1"},
 	Vector512:             {intrinsics, "Vector512`1"},
 }
 

@@ -200,6 +200,9 @@ func (b *layoutBuilder) place(mode metadata.TypeFlags) error {
 	}
 	b.out.Align = max(b.out.Align, t.hardwareAlignment())
 	b.out.Size = alignUp(end, b.out.Align)
+	if t.core == VectorT && t.Module.Loader.HasVectors {
+		stated.ClassSize = 32
+	}
 	if stated.ClassSize != 0 {
 		b.out.Size = max(end, b.start+int(stated.ClassSize))
 	}

@@ -34,6 +34,9 @@ type AssemblyName struct {
 type Loader struct {
 	// Trusted, if set before loading starts, names the modules whose definitions Validate takes to be sound.
 	Trusted func(*Module) bool
+	// HasVectors says that the machine has vectors of 32 bytes, which makes that the
+	// size of System.Numerics.Vector<T>. Set it before any type is laid out.
+	HasVectors bool
 
 	resolve Resolver
 

@@ -126,6 +126,7 @@ func New(config Config, library Library, backEnd engine.Engine) (*Runtime, error
 	if err != nil {
 		return nil, errors.Join(err, rt.free())
 	}
+	rt.Loader.HasVectors = rt.Engine.HasVectors()
 	rt.translation = translate.NewShared(rt.Loader, environment{rt})
 	if config.Sample != nil {
 		go rt.requestSamples()

@@ -119,6 +119,8 @@ func (c *Compiler) vector(v *ir.Value) {
 		c.unaryVectorImm(v, permuteWords, x.Immediate)
 	case ir.VecConvert:
 		c.unaryVector(v, conversion(v))
+	case ir.VecFusedMulAdd:
+		c.fusedVector(v)
 	case ir.VecBlend:
 		c.blend(v)
 	case ir.VecBroadcast:
@@ -215,6 +217,25 @@ func (c *Compiler) shiftVector(v *ir.Value) {
 	} else if n, d := c.use(count, 0), c.def(v); !c.planning {
 		c.asm.Vex(x64.MovdIn, scratch, 0, x64.R(n))
 		c.asm.Vex(byRegister|variant, d, source, x64.R(scratch))
+	}
+}
+
+func (c *Compiler) fusedVector(v *ir.Value) {
+	const multiplyThenAdd, addProduct = op0F38 | 0xA8, op0F38 | 0xB8
+	variant := lengthOf(v.Type)
+	if v.Vector().Lane == ir.LaneF64 {
+		variant |= x64.W
+	}
+	z, x, y, d := c.use(v.Args[2], tie), c.use(v.Args[0], 0), c.use(v.Args[1], 0), c.def(v)
+	switch {
+	case c.planning:
+	case d == x:
+		c.asm.Vex(multiplyThenAdd|variant, d, y, x64.R(z))
+	case d == y:
+		c.asm.Vex(multiplyThenAdd|variant, d, x, x64.R(z))
+	default:
+		c.asm.VectorMov(v.Type.Size(), d, x64.R(z))
+		c.asm.Vex(addProduct|variant, d, x, x64.R(y))
 	}
 }
 
