@@ -2,7 +2,9 @@ package vm
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -25,6 +27,32 @@ type compiledCode struct {
 type compiler struct {
 	translator *translate.Translator
 	function   *ir.Func
+}
+
+// compilerPool keeps a few idle compilers. A sync.Pool would lose them whenever a thread changes processor.
+type compilerPool struct {
+	mu   sync.Mutex
+	idle []*compiler
+}
+
+func (rt *Runtime) takeCompiler() *compiler {
+	p := &rt.compilers
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) == 0 {
+		return &compiler{rt.translation.NewTranslator(), ir.NewFunc()}
+	}
+	c := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	return c
+}
+
+func (p *compilerPool) put(c *compiler) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) <= runtime.NumCPU() {
+		p.idle = append(p.idle, c)
+	}
 }
 
 // Prepare compiles a method now, or throws. The caller is a running thread.
@@ -69,17 +97,15 @@ func (rt *Runtime) validateOwner(m *types.Method) {
 func (rt *Runtime) compile(m *types.Method, options translate.Options) *compiledCode {
 	start := time.Now()
 	defer blameCompiler(m)
-	c, ok := rt.compilers.Get().(*compiler)
-	if !ok {
-		c = &compiler{rt.translation.NewTranslator(), ir.NewFunc()}
-	}
+	c := rt.takeCompiler()
 	options.DeferLoadErrors = rt.Config.DeferLoadErrors
 	check(c.translator.Translate(c.function, m, options))
+	c.function.Vectors = rt.Engine.HasVectors()
 	rt.dump(m, "translated", c.function)
 	rt.optimize(c.function)
 	rt.dump(m, "optimised", c.function)
 	object := Must(rt.Engine.Compile(c.function))
-	rt.compilers.Put(c)
+	rt.compilers.put(c)
 
 	code := rt.install(m, object, !options.Tick)
 	rt.counts.addCompilation(options.Optimize, code.Size, time.Since(start))

@@ -64,7 +64,7 @@ type Runtime struct {
 	Library Library
 
 	translation *translate.Shared
-	compilers   sync.Pool
+	compilers   compilerPool
 	entry       atomic.Pointer[types.Module]
 	wellKnown   atomic.Pointer[wellKnown]
 
@@ -73,9 +73,10 @@ type Runtime struct {
 	fieldInfos  types.Table[fieldInfo]
 	moduleInfos types.Table[moduleInfo]
 	compiled    types.Table[compiledCode]
+	callbacks   types.Table[callback]
 	caches      types.Table[typeCache]
 
-	numTables, numCompiled, numCaches, numThreadStatics atomic.Uint32
+	numTables, numCompiled, numCaches, numCallbacks, numThreadStatics atomic.Uint32
 
 	assemblies  assemblySet
 	names       nameCache

@@ -1,0 +1,51 @@
+package vm
+
+import (
+	"github.com/cil/cil/internal/engine"
+)
+
+// callback serves calls from C of one function.
+type callback func(t *Thread, frame *engine.CFrame)
+
+// NewCallback returns a C function that runs serve, or throws. An exception that leaves serve is unhandled.
+// On a thread that C made, the function calls foreign(id, frame), a C function that must call ServeForeign.
+func (rt *Runtime) NewCallback(serve func(t *Thread, frame *engine.CFrame), foreign uintptr) uintptr {
+	backEnd, ok := rt.Engine.(engine.Callbacks)
+	if !ok {
+		throw("System.PlatformNotSupportedException", "C cannot call back into managed code on this engine.")
+	}
+	id := rt.numCallbacks.Add(1)
+	rt.callbacks.Set(id, new(callback(serve)))
+	return Must(backEnd.NewCallback(uint64(id), foreign))
+}
+
+func (h host) Callback(id uint64, frame *engine.CFrame) {
+	t := h.t
+	defer t.endRequest(t.mark())
+	t.serveCallback(id, frame)
+}
+
+// serveCallback ends the run if the callback throws, because C's frames cannot be unwound.
+func (t *Thread) serveCallback(id uint64, frame *engine.CFrame) {
+	if exception := t.Try(func() { (*t.callbacks.Get(uint32(id)))(t, frame) }); exception != 0 {
+		t.dieOf(exception)
+	}
+}
+
+// ServeForeign serves a callback that did not come from generated code's own stack. Once the run has ended it does nothing.
+func (rt *Runtime) ServeForeign(id uint64, frame *engine.CFrame) {
+	serve := func(t *Thread) { t.serveCallback(id, frame) }
+	t := rt.CurrentThread()
+	if t == nil {
+		_ = rt.Attach(serve) // It fails only if the run has ended.
+		return
+	}
+	// A native of this thread has called C. No panic may pass through C's frames.
+	running := t.running.Load()
+	if fault, ok := capture(func() { t.enter(); t.Scope(func() { serve(t) }) }).(*internalError); ok {
+		t.abort(fault.Error())
+	}
+	if !running {
+		t.leave()
+	}
+}
