@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -60,6 +62,7 @@ func (f *runFlags) run(program string, args []string) error {
 			return err
 		}
 	}
+	deferGoCollections()
 	var rt *vm.Runtime
 	var recorder profile.Recorder
 	config := vm.Config{
@@ -89,6 +92,14 @@ func (f *runFlags) run(program string, args []string) error {
 		select {} // Another thread is in Ended.
 	}
 	return err
+}
+
+// deferGoCollections lets Go's heap, which holds mostly types and code that never die, reach 64 MB before its first collection.
+func deferGoCollections() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(1600)
+		runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
 }
 
 // verifyProgram checks a program and, in turn, the files that it depends on.
