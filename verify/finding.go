@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/cil/cil/disasm"
-	"github.com/cil/cil/internal/input"
-	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/opcode"
 	"github.com/cil/cil/verify/internal/check"
@@ -46,6 +44,9 @@ type Finding struct {
 	Stack           []string      // before the instruction, bottom first
 	Paths           []Path        // the two that disagree, at a join
 	Listing         []Instruction // the instruction and its neighbours
+
+	owner   uint32 // the TypeDef row
+	missing string // the assembly that was not found
 }
 
 // Path is one way of reaching a join.
@@ -77,47 +78,24 @@ func (f Finding) place() string {
 	return fmt.Sprintf("%s::%s IL_%04x: ", f.Type, f.Method, f.Offset)
 }
 
-// An explainer turns problems into findings, which keep nothing of the mapped files.
-type explainer struct {
-	assembly *input.Assembly
-	module   *types.Module
-	names    *disasm.Names
-
-	decoded      metadata.Token // the method in instructions
-	instructions []opcode.Instruction
-}
-
-func (e *explainer) explainAll(problems []check.Problem) []Finding {
-	if len(problems) == 0 {
-		return nil
-	}
-	pdb, err := e.assembly.Symbols()
-	if err == nil {
-		defer func() { _ = pdb.Close() }() // It was only read.
-	}
-	e.names = disasm.NewNames(e.assembly.File, pdb)
+// nameMissingOnce keeps the first finding about each missing assembly.
+func nameMissingOnce(findings []Finding) []Finding {
 	uses := map[string]int{}
-	for _, p := range problems {
-		if p.Missing != "" {
-			uses[p.Missing]++
+	findings = slices.DeleteFunc(findings, func(f Finding) bool {
+		uses[f.missing]++
+		return f.missing != "" && uses[f.missing] > 1
+	})
+	for i := range findings {
+		if f := &findings[i]; f.missing != "" {
+			f.Message += fmt.Sprintf(". That leaves %s unchecked.", count(uses[f.missing], "place"))
 		}
-	}
-	findings := make([]Finding, 0, len(problems))
-	for _, p := range problems {
-		if p.Missing != "" {
-			if uses[p.Missing] == 0 {
-				continue
-			}
-			p.Message += fmt.Sprintf(". Places left unchecked for want of it: %d", uses[p.Missing])
-			uses[p.Missing] = 0
-		}
-		findings = append(findings, e.explain(p))
 	}
 	return findings
 }
 
-func (e *explainer) explain(p check.Problem) Finding {
-	file := e.assembly.File
+// explain turns a problem into a finding, which keeps nothing of the mapped files.
+func (w *worker) explain(p check.Problem) Finding {
+	file, names := w.assembly.File, w.names()
 	f := Finding{
 		Code: p.Code, Message: strings.Clone(p.Message), Token: p.Token, Offset: p.Offset, Stack: p.Stack, Found: p.Found, Expected: p.Expected,
 		Level: [...]Level{check.Unverifiable: Unverifiable, check.Invalid: Invalid, check.Unresolved: Unresolved}[p.Level],
@@ -125,46 +103,50 @@ func (e *explainer) explain(p check.Problem) Finding {
 	for _, path := range p.Paths {
 		f.Paths = append(f.Paths, Path(path))
 	}
-	if owner := ownerOf(file, p.Token); owner != 0 {
-		f.Type = strings.Clone(e.module.TypeName(owner, "/"))
+	f.owner, f.missing = ownerOf(file, p.Token), strings.Clone(p.Missing)
+	if f.owner != 0 {
+		f.Type = strings.Clone(w.module.TypeName(f.owner, "/"))
 	}
 	switch p.Token.Table() {
 	case metadata.TableField:
 		f.Message = "field " + file.Field(p.Token.Row()).Name + ": " + f.Message
 	case metadata.TableMethodDef:
 		f.Method = strings.Clone(file.MethodDef(p.Token.Row()).Name)
-		f.Source, f.Line, _ = e.assembly.Line(p.Token, uint32(max(p.Offset, 0)))
+		f.Source, f.Line, _ = w.assembly.Line(p.Token, uint32(max(p.Offset, 0)))
 		f.Source = strings.Clone(f.Source)
 		if p.Offset != NoOffset {
-			f.Listing = e.listing(p.Token, p.Offset)
+			f.Listing = w.listing(names, p.Token, p.Offset)
 		}
 	}
 	return f
 }
 
-func (e *explainer) listing(method metadata.Token, offset int) []Instruction {
+func (w *worker) listing(names *disasm.Names, method metadata.Token, offset int) []Instruction {
 	const before, after = 3, 1
-	if method != e.decoded {
-		e.decode(method)
+	if method != w.decoded {
+		w.decode(method)
 	}
-	at, _ := slices.BinarySearchFunc(e.instructions, offset, func(in opcode.Instruction, offset int) int { return in.Offset - offset })
+	at, _ := slices.BinarySearchFunc(w.instructions, offset, func(in opcode.Instruction, offset int) int { return in.Offset - offset })
 	end := at
-	for end < len(e.instructions) && e.instructions[end].Op.Info().Flow == opcode.FlowPrefix && end-at < before {
+	for end < len(w.instructions) && w.instructions[end].Op.Info().Flow == opcode.FlowPrefix && end-at < before {
 		end++
 	}
-	var listing []Instruction
-	for _, in := range e.instructions[max(at-before, 0):min(end+1+after, len(e.instructions))] {
-		listing = append(listing, Instruction{in.Offset, strings.Clone(e.names.Instruction(method.Row(), in))})
+	first, limit := max(at-before, 0), min(end+1+after, len(w.instructions))
+	for i := first; i < limit; i++ {
+		if in := w.instructions[i]; w.lines[i].Text == "" {
+			w.lines[i] = Instruction{in.Offset, strings.Clone(names.Instruction(method.Row(), in))}
+		}
 	}
-	return listing
+	return slices.Clone(w.lines[first:limit])
 }
 
 // decode reads as much of a method as can be read.
-func (e *explainer) decode(method metadata.Token) {
-	file := e.assembly.File
+func (w *worker) decode(method metadata.Token) {
+	file := w.assembly.File
 	body, _ := file.Body(file.MethodDef(method.Row()).RVA)
-	e.decoded, e.instructions = method, e.instructions[:0]
+	w.decoded, w.instructions = method, w.instructions[:0]
 	for in, err := opcode.Decode(body.Code, 0); err == nil; in, err = opcode.Decode(body.Code, in.Next) {
-		e.instructions = append(e.instructions, in)
+		w.instructions = append(w.instructions, in)
 	}
+	w.lines = append(w.lines[:0], make([]Instruction, len(w.instructions))...)
 }

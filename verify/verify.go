@@ -17,9 +17,11 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/cil/cil/disasm"
 	"github.com/cil/cil/internal/input"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/metadata"
+	"github.com/cil/cil/opcode"
 	"github.com/cil/cil/verify/internal/check"
 )
 
@@ -77,30 +79,43 @@ func run(assembly *input.Assembly, options Options) (*Report, error) {
 	if err := u.open(options); err != nil {
 		return nil, err
 	}
-	j := &job{module: u.main, options: &options}
+	j := &job{module: u.main, options: &options, assembly: assembly}
+	j.names = sync.OnceValue(func() *disasm.Names {
+		j.pdb, _ = assembly.Symbols() // Findings do without lines.
+		return disasm.NewNames(assembly.File, j.pdb)
+	})
 	report := &Report{Path: assembly.File.Path}
-	problems := j.checkAll(report)
-	report.Findings = (&explainer{assembly: assembly, module: u.main}).explainAll(problems)
+	j.checkAll(report)
+	if j.pdb != nil {
+		_ = j.pdb.Close() // It was only read.
+	}
 	report.Dependencies = u.dependencies()
 	return report, nil
 }
 
 // A job hands out the tables and then the types of a module to workers.
 type job struct {
-	module  *types.Module
-	options *Options
-	facts   check.Facts
-	next    atomic.Uint32
+	assembly *input.Assembly
+	names    func() *disasm.Names
+	pdb      *metadata.PDB // opened with names
+	module   *types.Module
+	options  *Options
+	facts    check.Facts
+	next     atomic.Uint32
 }
 
 type worker struct {
 	*job
 	checker        *check.Checker
-	problems       []check.Problem
+	findings       []Finding
 	types, methods int
+
+	decoded      metadata.Token // the method in instructions
+	instructions []opcode.Instruction
+	lines        []Instruction // their text, once it has been needed
 }
 
-func (j *job) checkAll(report *Report) []check.Problem {
+func (j *job) checkAll(report *Report) {
 	const typesPerWorker = 16
 	f := j.module.File()
 	workers := make([]worker, min(runtime.GOMAXPROCS(0), 1+int(f.RowCount(metadata.TableTypeDef))/typesPerWorker))
@@ -110,17 +125,18 @@ func (j *job) checkAll(report *Report) []check.Problem {
 		group.Go(workers[i].run)
 	}
 	group.Wait()
-	var problems []check.Problem
 	for _, w := range workers {
-		problems = append(problems, w.problems...)
+		report.Findings = append(report.Findings, w.findings...)
 		report.Types += w.types
 		report.Methods += w.methods
 	}
-	slices.SortStableFunc(problems, func(a, b check.Problem) int {
-		return cmp.Or(cmp.Compare(ownerOf(f, a.Token), ownerOf(f, b.Token)), cmp.Compare(a.Token, b.Token),
-			cmp.Compare(a.Offset, b.Offset), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+	slices.SortFunc(report.Findings, func(a, b Finding) int {
+		if order := cmp.Or(cmp.Compare(a.owner, b.owner), cmp.Compare(a.Token, b.Token), cmp.Compare(a.Offset, b.Offset)); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
 	})
-	return problems
+	report.Findings = nameMissingOnce(report.Findings)
 }
 
 // ownerOf returns the TypeDef row that a token is or belongs to, or 0.
@@ -182,7 +198,7 @@ func (w *worker) keep(problems []check.Problem) {
 	for _, p := range problems {
 		dropped := w.options.InvalidOnly && p.Level == check.Unverifiable || matchesAny(w.options.Ignore, p.Code)
 		if !dropped || p.Missing != "" {
-			w.problems = append(w.problems, p)
+			w.findings = append(w.findings, w.explain(p))
 		}
 	}
 }

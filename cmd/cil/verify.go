@@ -87,7 +87,7 @@ built-in class library.`,
 }
 
 func verifyEach(cmd *cobra.Command, paths []string, options verify.Options, write func(*verify.Report, io.Writer) error) (status error) {
-	debug.SetGCPercent(400) // nearly all that the verifier allocates stays live
+	debug.SetGCPercent(600) // nearly all that the verifier allocates stays live
 	for _, path := range paths {
 		report, err := verify.File(path, options)
 		if faults, ok := errors.AsType[diag.List](err); ok {

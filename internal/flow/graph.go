@@ -4,6 +4,7 @@
 package flow
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -125,42 +126,71 @@ func prefixOf(op opcode.Op) Prefix {
 }
 
 func (g *Graph) decode() *Error {
-	var next Instr
-	for offset := 0; offset < len(g.Code); {
+	code, marks := g.Code, g.marks
+	instrs := g.Instrs[:cap(g.Instrs)]
+	count := 0
+	for offset := 0; offset < len(code); count++ {
+		if count == len(instrs) {
+			instrs = slices.Grow(instrs, 16+(len(code)-offset)/3)
+			instrs = instrs[:cap(instrs)]
+		}
+		in := &instrs[count]
+		marks[offset] |= startsInstr
+		op := opcode.Op(code[offset])
+		info := op.Info()
+		in.Op, in.Prefixes, in.Constraint, in.Offset, in.OpOffset = op, 0, 0, uint32(offset), uint32(offset)
+		// Four instructions in five are one byte, alone or with a token, and go on to the next.
+		switch plain := info.Flow <= opcode.FlowCall && info.Name != ""; {
+		case plain && info.Operand == opcode.OperandNone:
+			in.Operand = int64(info.Implied)
+			if info.Long != opcode.Nop {
+				in.Op = info.Long
+			}
+			offset++
+		case plain && info.Operand.IsToken() && offset+5 <= len(code):
+			in.Operand = int64(binary.LittleEndian.Uint32(code[offset+1:]))
+			offset += 5
+		default:
+			var err *Error
+			if offset, err = g.decodeAny(in, offset); err != nil {
+				return err
+			}
+		}
+	}
+	g.Instrs = instrs[:count]
+	marks[0] |= startsBlock
+	marks[len(code)] = startsInstr | startsBlock
+	return nil
+}
+
+// decodeAny reads an instruction with its prefixes, and returns the offset of the next.
+func (g *Graph) decodeAny(in *Instr, offset int) (int, *Error) {
+	for offset < len(g.Code) {
 		raw, err := opcode.Decode(g.Code, offset)
 		if err != nil {
 			problem, _ := errors.AsType[*opcode.DecodeError](err)
-			return errorAt("UnknownOpcode", uint32(offset), "%s", problem.Problem)
+			return 0, errorAt("UnknownOpcode", uint32(offset), "%s", problem.Problem)
 		}
 		offset = raw.Next
 		info := raw.Op.Info()
 		if info.Flow == opcode.FlowPrefix {
-			next.Prefixes |= prefixOf(raw.Op)
+			in.Prefixes |= prefixOf(raw.Op)
 			if raw.Op == opcode.Constrained {
-				next.Constraint = metadata.Token(raw.Operand)
+				in.Constraint = metadata.Token(raw.Operand)
 			}
 			continue
 		}
-		if info.Long != opcode.Nop {
-			raw = raw.Canonical()
+		in.Op, in.OpOffset, in.Operand = raw.Op.Long(), uint32(raw.Offset), raw.Operand
+		if info.Operand == opcode.OperandNone {
+			in.Operand = int64(info.Implied)
 		}
-		next.Op, next.OpOffset, next.Operand = raw.Op, uint32(raw.Offset), raw.Operand
-		g.marks[next.Offset] |= startsInstr
-		if info.Flow > opcode.FlowPrefix {
-			g.marks[offset] |= startsBlock
-			if err := g.markTargets(&raw, &next); err != nil {
-				return err
-			}
+		if info.Flow < opcode.FlowPrefix {
+			return offset, nil
 		}
-		g.Instrs = append(g.Instrs, next)
-		next = Instr{Offset: uint32(offset)}
+		g.marks[offset] |= startsBlock
+		return offset, g.markTargets(&raw, in)
 	}
-	if next.Prefixes != 0 {
-		return errorAt("MethodEnd", next.Offset, "the method ends with a prefix")
-	}
-	g.marks[0] |= startsBlock
-	g.marks[len(g.Code)] = startsInstr | startsBlock
-	return nil
+	return 0, errorAt("MethodEnd", in.Offset, "the method ends with a prefix")
 }
 
 func (g *Graph) markTargets(raw *opcode.Instruction, in *Instr) *Error {

@@ -317,11 +317,14 @@ func newSignature(params int) *Signature {
 	if params == 0 {
 		return new(Signature)
 	}
+	if params > 2 {
+		return &Signature{Params: make([]*Type, 0, min(params, 16))} // A damaged count must not allocate much.
+	}
 	both := &struct {
 		Signature
-		params [4]*Type
+		params [2]*Type
 	}{}
-	both.Params = both.params[:0:min(params, len(both.params))]
+	both.Params = both.params[:0:params]
 	return &both.Signature
 }
 

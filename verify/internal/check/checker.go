@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"slices"
 
 	"github.com/cil/cil/internal/flow"
@@ -20,7 +21,8 @@ import (
 type Checker struct {
 	facts    *Facts
 	graph    flow.Graph
-	declared map[memberKey]struct{}
+	declared []declaration
+	seed     maphash.Seed
 
 	method     *types.Method
 	module     *types.Module
@@ -52,7 +54,8 @@ type frame struct {
 
 type variable struct {
 	typ     *types.Type
-	tracked int // its index in frame.vars, or untracked
+	loaded  value // what loading it gives, if it is not tracked
+	tracked int   // its index in frame.vars, or untracked
 }
 
 const untracked = -1
@@ -61,7 +64,7 @@ const untracked = -1
 type abandon struct{}
 
 // NewChecker returns a checker for one goroutine.
-func NewChecker(facts *Facts) *Checker { return &Checker{facts: facts} }
+func NewChecker(facts *Facts) *Checker { return &Checker{facts: facts, seed: maphash.MakeSeed()} }
 
 // Method returns the problems in a method's body, in order of offset.
 func (c *Checker) Method(m *types.Method) []Problem {
@@ -105,9 +108,7 @@ func (c *Checker) declareVariables(body *metadata.Body) (err error) {
 	c.thisReady = !c.method.IsConstructor() || owner.IsValueType() || owner.Base() == nil
 	if this := c.method.ThisType(); this != nil {
 		c.args = append(c.args, c.declare(this, argument(this, c.own.contract.this)))
-		c.thisChanges = slices.ContainsFunc(c.graph.Instrs, func(in flow.Instr) bool {
-			return in.Operand == 0 && (in.Op == opcode.Starg || in.Op == opcode.Ldarga)
-		})
+		c.thisChanges = changesThis(c.graph.Instrs)
 	}
 	for i, t := range c.own.sig.Params {
 		c.args = append(c.args, c.declare(t, argument(t, c.own.contract.param(i))))
@@ -122,12 +123,21 @@ func (c *Checker) declareVariables(body *metadata.Body) (err error) {
 	return nil
 }
 
+func changesThis(instrs []flow.Instr) bool {
+	for i := range instrs {
+		if in := &instrs[i]; (in.Op == opcode.Starg || in.Op == opcode.Ldarga) && in.Operand == 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (c *Checker) declare(t *types.Type, initial value) variable {
 	if !holdsReferences(t) {
-		return variable{t, untracked}
+		return variable{t, valueOf(t), untracked}
 	}
 	c.vars = append(c.vars, initial)
-	return variable{t, len(c.vars) - 1}
+	return variable{typ: t, tracked: len(c.vars) - 1}
 }
 
 // runBlock interprets one block and passes its final state on.
@@ -169,9 +179,17 @@ func (c *Checker) following(n int32) flow.Instr {
 
 func (c *Checker) push(v value) {
 	if len(c.stack) == c.maxStack {
-		c.report(Invalid, "StackOverflow", "%v makes the stack deeper than .maxstack %d", c.in.Op, c.maxStack)
+		c.overflow()
 	}
 	c.stack = append(c.stack, v)
+}
+
+func (c *Checker) overflow() {
+	c.report(Invalid, "StackOverflow", "%v makes the stack deeper than .maxstack %d", c.in.Op, c.maxStack)
+}
+
+func (c *Checker) underflow(rest int) {
+	c.fatal("StackUnderflow", "%v needs %s on the stack, which holds %d", c.in.Op, flow.Values(c.depth-rest), c.depth)
 }
 
 func (c *Checker) pushKind(kind flow.StackKind) { c.push(value{kind: kind}) }
@@ -180,7 +198,7 @@ func (c *Checker) pushKind(kind flow.StackKind) { c.push(value{kind: kind}) }
 func (c *Checker) take(n int) []value {
 	rest := len(c.stack) - n
 	if rest < 0 {
-		c.fatal("StackUnderflow", "%v needs %s on the stack, which holds %d", c.in.Op, flow.Values(c.depth-rest), c.depth)
+		c.underflow(rest)
 	}
 	taken := c.stack[rest:]
 	c.stack = c.stack[:rest]
@@ -191,10 +209,16 @@ func (c *Checker) pop() value { return c.ready(c.take(1)[0]) }
 
 // ready reports a use of this before the base class's constructor has run (III.1.8.1.4).
 func (c *Checker) ready(v value) value {
-	if v.flags&unready != 0 && !c.thisReady {
-		c.report(Unverifiable, "UninitStack", "%v uses this before a constructor of %v or of its base class has been called", c.in.Op, c.method.Owner)
+	if v.flags&unready != 0 {
+		c.useThis()
 	}
 	return v
+}
+
+func (c *Checker) useThis() {
+	if !c.thisReady {
+		c.report(Unverifiable, "UninitStack", "%v uses this before a constructor of %v or of its base class has been called", c.in.Op, c.method.Owner)
+	}
 }
 
 func (c *Checker) add(p Problem) {
@@ -256,6 +280,9 @@ func (r role) String() string {
 
 // assign checks that v may be stored in a location of type t.
 func (c *Checker) assign(v value, t *types.Type, to role) {
+	if v.typ == t && v.kind == flow.ObjRef && t.IsReference() {
+		return
+	}
 	level := misfit(v, t)
 	if level == fine {
 		return

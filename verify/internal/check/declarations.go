@@ -1,13 +1,18 @@
 package check
 
 import (
-	"unsafe"
+	"cmp"
+	"hash/maphash"
+	"slices"
 
 	"github.com/cil/cil/metadata"
 )
 
-// A memberKey is what may not repeat within a type.
-type memberKey struct{ name, signature string }
+// A declaration is a member, with 64 bits that stand for its name and signature.
+type declaration struct {
+	hash  uint64
+	token metadata.Token
+}
 
 // Declarations returns the problems in the rows of a TypeDef and of its fields and methods (II.22.37, .15, .26).
 func (c *Checker) Declarations(f *metadata.File, row uint32) []Problem {
@@ -23,16 +28,9 @@ func (c *Checker) Declarations(f *metadata.File, row uint32) []Problem {
 	if !nested && f.FindTypeDef(t.Namespace, t.Name) != row {
 		r.problems = append(r.problems, problemWith(token, Invalid, "Duplicate", "another type has the same name"))
 	}
-	const worthKeeping = 256 // clearing a map costs its capacity
-	if c.declared == nil || len(c.declared) > worthKeeping {
-		c.declared = map[memberKey]struct{}{}
-	}
-	clear(c.declared)
+	c.declared = c.declared[:0]
 	unique := func(member metadata.Token, name string, signature []byte) {
-		before := len(c.declared)
-		if c.declared[memberKey{name, unsafe.String(unsafe.SliceData(signature), len(signature))}] = struct{}{}; len(c.declared) == before {
-			r.problems = append(r.problems, problemWith(member, Invalid, "Duplicate", "another member of the type has the same name and signature"))
-		}
+		c.declared = append(c.declared, declaration{3*maphash.String(c.seed, name) + maphash.Bytes(c.seed, signature), member})
 	}
 	for inner := range f.NestedTypes(row).All() {
 		nested := f.TypeDef(inner)
@@ -50,6 +48,12 @@ func (c *Checker) Declarations(f *metadata.File, row uint32) []Problem {
 		r.method(token, method, row == 1)
 		if method.Flags&metadata.MethodAccessMask != metadata.MethodPrivateScope {
 			unique(token, method.Name, method.Signature)
+		}
+	}
+	slices.SortFunc(c.declared, func(a, b declaration) int { return cmp.Compare(a.hash, b.hash) })
+	for i := 1; i < len(c.declared); i++ {
+		if a, b := c.declared[i-1], c.declared[i]; a.hash == b.hash {
+			r.problems = append(r.problems, problemWith(max(a.token, b.token), Invalid, "Duplicate", "another member of the type has the same name and signature"))
 		}
 	}
 	return r.problems

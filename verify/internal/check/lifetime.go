@@ -28,13 +28,18 @@ const (
 	thisFrame
 )
 
+// A struct of more than four fields is not kept in registers, hence the nesting.
 type reach struct {
 	life lifetime
 
 	// For a pointer to a ref struct:
+	outside
+	targets uint32 // a bit for each tracked variable; the last stands for all further ones
+}
+
+type outside struct {
 	external     bool     // it may point outside the method's variables
 	holds, takes lifetime // what may be read from there, and stored there
-	targets      uint32   // a bit for each tracked variable; the last stands for all further ones
 }
 
 const lastTarget = 31
@@ -43,8 +48,8 @@ func targetBit(tracked int) uint32 { return 1 << min(tracked, lastTarget) }
 
 func (r reach) join(other reach) reach {
 	joined := reach{
-		life: max(r.life, other.life), external: r.external || other.external,
-		holds: max(r.holds, other.holds), takes: min(r.takes, other.takes), targets: r.targets | other.targets,
+		life: max(r.life, other.life), targets: r.targets | other.targets,
+		outside: outside{r.external || other.external, max(r.holds, other.holds), min(r.takes, other.takes)},
 	}
 	if r.external != other.external {
 		joined.takes = max(r.takes, other.takes)
@@ -53,7 +58,9 @@ func (r reach) join(other reach) reach {
 }
 
 // unknownTarget is a pointer to a ref struct that could be anywhere.
-func unknownTarget(life lifetime) reach { return reach{life: life, external: true, holds: thisFrame} }
+func unknownTarget(life lifetime) reach {
+	return reach{life: life, outside: outside{external: true, holds: thisFrame}}
+}
 
 // holdsReferences reports whether values of t have a lifetime.
 func holdsReferences(t *types.Type) bool {

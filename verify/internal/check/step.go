@@ -240,7 +240,7 @@ func (c *Checker) integer(v value, role string) {
 	}
 }
 
-func (c *Checker) variable() (v variable, what string, isThis bool) {
+func (c *Checker) variable() (v *variable, what string, isThis bool) {
 	list, what, code := c.locals, "local", "UnrecognizedLocalNumber"
 	isArgument := c.in.Op == opcode.Ldarg || c.in.Op == opcode.Ldarga || c.in.Op == opcode.Starg
 	if isArgument {
@@ -249,15 +249,13 @@ func (c *Checker) variable() (v variable, what string, isThis bool) {
 	if int(c.in.Operand) >= len(list) {
 		c.fatal(code, "there is no %s %d: the method has %d", what, c.in.Operand, len(list))
 	}
-	return list[c.in.Operand], what, isArgument && c.in.Operand == 0 && c.own.sig.HasThis
+	return &list[c.in.Operand], what, isArgument && c.in.Operand == 0 && c.own.sig.HasThis
 }
 
 func (c *Checker) loadVariable() {
 	variable, _, this := c.variable()
-	var v value
-	if variable.tracked == untracked {
-		v = valueOf(variable.typ)
-	} else {
+	v := variable.loaded
+	if variable.tracked != untracked {
 		v = c.vars[variable.tracked]
 	}
 	if this && (!c.thisChanges || !c.thisReady) {
