@@ -88,7 +88,9 @@ func (p *printer) permissions(owner metadata.Token) {
 			action = strconv.Itoa(int(set.Action))
 		}
 		p.start(".permissionset " + action + " = ")
-		p.bytes(set.PermissionSet)
+		if !p.verbalPermissions(set.PermissionSet) {
+			p.bytes(set.PermissionSet)
+		}
 		p.end()
 	}
 }

@@ -14,7 +14,9 @@ type bodyScratch struct {
 	paramRows  []uint32
 	argNames   []string // filled when first needed
 	localNames []string // nil if the locals are called V_0, V_1 and so on
-	localCount int
+	localTypes [][]byte // the signature from each local on
+	scopes     []scope
+	openScopes [][]string // the names by slot in each, outermost first
 
 	// Most code branches only to its own instructions, so it is printed on that
 	// assumption, and again if that turns out wrong.
@@ -22,7 +24,7 @@ type bodyScratch struct {
 	starts  []bool  // by offset, whether an instruction starts there
 	targets []int   // offsets that were printed as labels
 	labels  []int   // in canonical text, the sorted targets, which are numbered
-	braces  []brace // of exception blocks
+	braces  []brace // of exception blocks and scopes
 	points  []metadata.SequencePoint
 }
 
@@ -79,63 +81,11 @@ func (s *bodyScratch) hasLabel(offset int) bool {
 	return !s.checked || s.isStart(offset)
 }
 
-func (p *printer) locals(row uint32, body *metadata.Body) {
-	s := &p.scratch
-	s.localNames, s.localCount = nil, 0
-	const noLocals = "\x07\x00"
-	signature := p.f.StandAloneSig(body.Locals.Row()).Signature
-	bad := body.Locals != 0 && (body.Locals.Table() != metadata.TableStandAloneSig || !p.f.Has(body.Locals))
-	if bad {
-		p.damagedLine("bad token " + body.Locals.String() + " for the locals")
-	}
-	if bad || body.Locals == 0 || string(signature) == noLocals {
-		if body.InitLocals {
-			p.line(".zeroinit")
-		}
-		return
-	}
-	r := metadata.NewSigReader(signature)
-	if metadata.CallConv(r.Byte()) != metadata.CallLocals {
-		r.Fail("not a signature of local variables")
-	}
-	count := r.Count()
-	if p.PDB != nil {
-		s.localNames = p.PDB.LocalNames(row, count)
-	}
-	opening := ".locals ("
-	if body.InitLocals {
-		opening = ".locals init ("
-	}
-	p.start(opening)
-	for i := 0; i < count && r.Err() == nil; i++ {
-		if i > 0 {
-			p.char(',')
-			p.wrap(len(opening))
-		}
-		if s.localNames != nil {
-			p.printf("[%d] ", i)
-		}
-		p.typ(&r)
-		if s.localNames == nil {
-			p.text(" V_")
-			p.int(int64(i))
-		} else if s.localNames[i] != "" {
-			p.char(' ')
-			p.id(s.localNames[i])
-		}
-	}
-	p.char(')')
-	p.finish(&r)
-	p.end()
-	s.localCount = count
-	blankDuplicates(s.localNames)
-}
-
 // code prints the instructions, with the exception clauses around or after them.
 func (p *printer) code(body *metadata.Body) {
 	s := &p.scratch
 	s.targets = s.targets[:0]
-	braces, structured := p.nestClauses(body.Clauses, len(body.Code))
+	braces, structured := p.nestBlocks(body.Clauses, s.scopes, len(body.Code))
 	lines := lineState{points: s.points}
 	indent, plain := p.indent, !p.canonical && !p.Bytes
 	for offset := 0; ; {

@@ -124,6 +124,37 @@ func TestRealLibraries(t *testing.T) {
 	}
 }
 
+func TestDebugInformationSurvives(t *testing.T) {
+	const source = `.method static void M() {
+		.locals init (int32 outer)
+		.line 3,4 : 5,6 'a.src'
+		ldloc.s outer
+		{ .locals (bool i) .line 16707566,16707566 : 0,0
+		  ldloc.s i
+		  .try { .locals (char i) ldloc.s i ldloc.s 1 leave.s End } finally { endfinally } }
+		{ .locals ([1] bool again) .line 7,7 : 1,2 'b.src'
+		  ldloc.s again }
+		End: ret }`
+	trip := func(text string) string {
+		built := must(asm.Assemble(asm.Options{Debug: true}, asm.Source{Name: "m.il", Text: []byte(text)}))
+		text, _ = disassemble(must(metadata.Parse(built.Image)), disasm.Options{PDB: must(metadata.ParsePDB(built.PDB))})
+		return text
+	}
+	text := trip(source)
+	for _, want := range []string{
+		"([0] int32 outer, [1] bool, [2] char)", ".line 3,4 : 5,6 'a.src' IL_0000: ldloc.s outer",
+		"{ .locals ([1] bool i) .line 16707566,16707566 : 0,0 IL_0002: ldloc.s i",
+		".locals ([2] char i) IL_0004: ldloc.s i IL_0006: ldloc.s 1", "'b.src' IL_000b: ldloc.s again }",
+	} {
+		if !strings.Contains(strings.Join(strings.Fields(text), " "), want) {
+			t.Errorf("no %q in\n%s", want, text)
+		}
+	}
+	if diff := cmp.Diff(text, trip(text)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestBadCodeIsMarkedAndKept(t *testing.T) {
 	f := assemble(".method static void M() { .maxstack 8 br.s 1 ldc.i4.s 42 .emitbyte 0x24 ret }")
 	text, problems := disassemble(f, disasm.Options{})

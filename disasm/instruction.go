@@ -52,7 +52,7 @@ func (p *printer) operand(in *opcode.Instruction, info *opcode.Info) {
 	case opcode.OperandShortArg, opcode.OperandArg:
 		p.variable(p.argumentNames(), in.Operand)
 	case opcode.OperandShortLocal, opcode.OperandLocal:
-		if p.scratch.localNames == nil && in.Operand < int64(p.scratch.localCount) {
+		if p.scratch.localNames == nil && in.Operand < int64(len(p.scratch.localTypes)) {
 			p.text("V_")
 		}
 		p.variable(p.scratch.localNames, in.Operand)

@@ -51,12 +51,21 @@ func (p *printer) sequencePoints(state *lineState, offset int) {
 			}
 		}
 		p.start(".line ")
-		p.printf("%d,%d : %d,%d ", point.StartLine, point.EndLine, point.StartColumn, point.EndColumn)
+		p.numberPair(point.StartLine, point.EndLine)
+		p.text(": ")
+		p.numberPair(point.StartColumn, point.EndColumn)
 		if newDocument {
 			p.quoted(p.PDB.DocumentName(point.Document), '\'')
 		}
 		p.end()
 	}
+}
+
+func (p *printer) numberPair(first, second uint32) {
+	p.uint(first)
+	p.char(',')
+	p.uint(second)
+	p.char(' ')
 }
 
 func (p *printer) sourceLines(state *lineState, point metadata.SequencePoint) {

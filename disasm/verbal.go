@@ -7,9 +7,7 @@ import (
 // verbalAttribute spells out an attribute's arguments. It prints nothing and
 // reports false if the syntax cannot give exactly the same bytes.
 func (p *printer) verbalAttribute(row metadata.CustomAttributeRow) bool {
-	// An enum of another assembly is nearly always an int32. If it is not, the size below will not match.
-	guess := func(metadata.Token, string) (metadata.ElementType, error) { return metadata.ElemI4, nil }
-	attribute, err := p.f.DecodeAttribute(row, guess)
+	attribute, err := p.f.DecodeAttribute(row, guessInt32)
 	if err != nil {
 		return false
 	}
@@ -20,27 +18,42 @@ func (p *printer) verbalAttribute(row metadata.CustomAttributeRow) bool {
 		v.value(value)
 		p.char(' ')
 	}
-	for _, argument := range attribute.Named {
-		if argument.IsProperty {
-			p.text("property ")
-		} else {
-			p.text("field ")
-		}
-		v.size++
-		v.declaredType(argument.Value.Type)
-		p.char(' ')
-		v.string(argument.Name)
-		p.text(" = ")
-		v.value(argument.Value)
-		p.char(' ')
-	}
+	v.named(attribute.Named)
 	p.char('}')
-	if !v.ok || v.size != len(row.Value) {
-		p.out = p.out[:start]
+	return v.keep(start, row.Value)
+}
+
+// verbalPermissions is like verbalAttribute for a permission set.
+func (p *printer) verbalPermissions(blob []byte) bool {
+	set, err := p.f.DecodePermissionSet(blob, guessInt32)
+	if err != nil || len(set) == 0 {
 		return false
 	}
-	return true
+	start := len(p.out)
+	v := verbal{printer: p, size: len("."), ok: true}
+	v.count(len(set))
+	p.char('{')
+	for i, permission := range set {
+		if i > 0 {
+			p.char(',')
+		}
+		p.wrap(4)
+		p.text("class ")
+		v.string(permission.TypeName)
+		p.text(" = { ")
+		before := v.size
+		v.count(len(permission.Named))
+		v.named(permission.Named)
+		v.count(v.size - before)
+		p.char('}')
+	}
+	p.wrap(0)
+	p.char('}')
+	return v.keep(start, blob)
 }
+
+// guessInt32 is right for nearly every enum. For any other, the sizes will not add up.
+func guessInt32(metadata.Token, string) (metadata.ElementType, error) { return metadata.ElemI4, nil }
 
 // verbal prints attribute values, and counts the bytes that they will assemble to.
 type verbal struct {
@@ -49,8 +62,38 @@ type verbal struct {
 	ok   bool
 }
 
+// keep reports whether the text from start on stands for blob, and takes it back if not.
+func (v *verbal) keep(start int, blob []byte) bool {
+	if !v.ok || v.size != len(blob) {
+		v.out = v.out[:start]
+		return false
+	}
+	return true
+}
+
+// count allows for a compressed integer.
+func (v *verbal) count(n int) { v.size += len(metadata.AppendUint(nil, uint32(n))) }
+
+func (v *verbal) named(arguments []metadata.NamedArgument) {
+	for _, argument := range arguments {
+		if argument.IsProperty {
+			v.text("property ")
+		} else {
+			v.text("field ")
+		}
+		v.size++
+		v.declaredType(argument.Value.Type)
+		v.char(' ')
+		v.string(argument.Name)
+		v.text(" = ")
+		v.value(argument.Value)
+		v.char(' ')
+	}
+}
+
 func (v *verbal) string(s string) {
-	v.size += len(metadata.AppendUint(nil, uint32(len(s)))) + len(s)
+	v.count(len(s))
+	v.size += len(s)
 	v.quoted(s, '\'')
 }
 

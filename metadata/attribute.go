@@ -125,8 +125,12 @@ func (f *File) DecodePermissionSet(blob []byte, resolve EnumResolver) ([]Permiss
 	var set []Permission
 	for range r.Count() {
 		name, _ := r.text()
-		r.Uint() // the size of the arguments
+		size := r.Count()
+		end := r.pos + size
 		set = append(set, Permission{name, r.named(r.Count())})
+		if r.pos != end {
+			r.Fail("the arguments are not of the stated size")
+		}
 	}
 	return set, r.finish("permission set")
 }

@@ -3,7 +3,8 @@
 .assembly extern mscorlib { .publickeytoken = (B7 7A 5C 56 19 34 E0 89) .ver 4:0:0:0 }
 .assembly extern retargetable Other { .ver 1:0:0:0 .locale "de" }
 .assembly extern Other as Newer { .ver 2:0:0:0 }
-.assembly features { .ver 1:2:3:4 .permissionset reqmin = (2E 00) }
+.assembly features { .ver 1:2:3:4 .permissionset reqmin = (2E 00)
+  .permissionset reqopt = { class 'P, Other' = { property bool Skip = bool(true) }, class 'Q' = { } } }
 .class extern forwarder Moved.Outer { .assembly extern Other }
 .class extern Inner { .class extern Moved.Outer }
 .module features.dll

@@ -11,7 +11,7 @@ import (
 type block struct {
 	start, end int
 	kind       blockKind
-	clause     int
+	clause     int     // for a scope, the complement of its index, which puts it inside a clause of the same range
 	follows    blockID // the block that must close just before this one opens
 }
 
@@ -21,6 +21,7 @@ const (
 	blockTry blockKind = iota + 1
 	blockFilter
 	blockHandler
+	blockScope
 )
 
 type blockID struct {
@@ -35,13 +36,19 @@ type brace struct {
 	blockID
 }
 
-// nestClauses lays exception clauses out as nested blocks. It reports false
+// nestBlocks lays exception clauses and scopes out as nested blocks. It reports false
 // unless assembling those would give the same clauses in the same order.
-func (p *printer) nestClauses(clauses []metadata.Clause, codeSize int) (_ []brace, ok bool) {
-	if len(clauses) == 0 || p.RawClauses || p.canonical {
-		return nil, len(clauses) == 0
+func (p *printer) nestBlocks(clauses []metadata.Clause, scopes []scope, codeSize int) (_ []brace, ok bool) {
+	if len(clauses)+len(scopes) == 0 {
+		return nil, true
+	}
+	if len(clauses) > 0 && (p.RawClauses || p.canonical) || slices.ContainsFunc(clauses, unknownKind) {
+		return nil, false
 	}
 	blocks := clauseBlocks(clauses)
+	for i, scope := range scopes {
+		blocks = append(blocks, block{start: scope.start, end: scope.end, kind: blockScope, clause: ^i})
+	}
 	slices.SortFunc(blocks, func(a, b block) int { // outer before inner
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(b.clause, a.clause))
 	})
@@ -63,10 +70,10 @@ func (p *printer) nestClauses(clauses []metadata.Clause, codeSize int) (_ []brac
 	for _, b := range blocks {
 		closeUpTo(b.start)
 		inRange := b.start < b.end && b.end <= codeSize && (!s.checked || s.isStart(b.start) && s.isStart(b.end))
-		if !inRange || len(open) > 0 && b.end > open[len(open)-1].end || !validKind(clauses[b.clause].Kind) {
+		if !inRange || len(open) > 0 && b.end > open[len(open)-1].end {
 			return nil, false
 		}
-		if b.kind != blockTry && (len(braces) == 0 || braces[len(braces)-1] != brace{b.start, false, b.follows}) {
+		if b.follows.kind != 0 && (len(braces) == 0 || braces[len(braces)-1] != brace{b.start, false, b.follows}) {
 			return nil, false
 		}
 		open, braces = append(open, b), append(braces, brace{b.start, true, blockID{b.kind, b.clause}})
@@ -79,8 +86,8 @@ func (p *printer) nestClauses(clauses []metadata.Clause, codeSize int) (_ []brac
 	return braces, true
 }
 
-func validKind(kind metadata.ClauseKind) bool {
-	return kind <= metadata.ClauseFinally || kind == metadata.ClauseFault
+func unknownKind(c metadata.Clause) bool {
+	return c.Kind > metadata.ClauseFinally && c.Kind != metadata.ClauseFault
 }
 
 // clauseBlocks lists the blocks of the clauses. Those that protect the same range share a try block.
@@ -111,8 +118,16 @@ func (p *printer) brace(b brace, clauses []metadata.Clause) {
 		if n := len(p.out); n > 1 && p.out[n-2] == '\n' {
 			p.out = p.out[:n-1] // no blank line at the end of a block
 		}
+		if b.kind == blockScope {
+			p.closeScope()
+			return
+		}
 		p.close()
 		p.text([...]string{blockTry: "  // end .try\n", blockFilter: "  // end filter\n", blockHandler: "  // end handler\n"}[b.kind])
+		return
+	}
+	if b.kind == blockScope {
+		p.openScope(p.scratch.scopes[^b.clause].row)
 		return
 	}
 	switch c := clauses[b.clause]; {
