@@ -30,6 +30,7 @@ var passes = [...]pass{
 	{"divide", (*optimizer).expandDivisions, false},
 	// Vectors need a body of one block, with no checks, branches or divisions left.
 	{"vectorize", (*optimizer).vectorizeLoops, false},
+	{"nests", (*optimizer).vectorizeNests, false},
 	// Rotation is last: the other loop passes expect the test at the top.
 	{"rotate", (*optimizer).rotateLoops, false},
 	{"layout", (*optimizer).layOut, true},

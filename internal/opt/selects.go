@@ -1,20 +1,24 @@
 package opt
 
 import (
+	"math"
 	"slices"
 
 	"github.com/cil/cil/internal/ir"
 )
 
 const (
-	maxSpeculated = 3   // values computed on an arm that may not have been taken
-	maxSelects    = 3   // for one branch
-	predictable   = 0.9 // a branch this one-sided is cheaper than a select
+	// What a branch is worth, in values computed on an arm that may not be taken and in selects.
+	unknownBranchCost = 5
+	erraticBranchCost = 10
+	erratic           = 0.75 // a branch less one-sided than this is often mispredicted
+	predictable       = 0.92 // and one more so is cheaper than any select
+	maxSelectNesting  = 4
 )
 
 // convertBranches replaces a branch that only chooses between cheap integers by selects.
 func (o *optimizer) convertBranches() {
-	for range 2 { // an inner choice first, then the one around it
+	for range maxSelectNesting {
 		changed := false
 		for _, b := range o.Blocks {
 			changed = o.convertBranch(b) || changed
@@ -26,9 +30,19 @@ func (o *optimizer) convertBranches() {
 	}
 }
 
+func branchCost(branch *ir.Value) int {
+	switch bias := max(profiledOdds(branch, 0), profiledOdds(branch, 1)); {
+	case bias > predictable:
+		return 0
+	case bias < erratic && branch.Aux != 0:
+		return erraticBranchCost
+	}
+	return unknownBranchCost
+}
+
 func (o *optimizer) convertBranch(block *ir.Block) bool {
 	branch := block.Terminator()
-	if branch.Op != ir.OpIf || len(block.Succs) != 2 || max(profiledOdds(branch, 0), profiledOdds(branch, 1)) > predictable {
+	if branch.Op != ir.OpIf {
 		return false
 	}
 	var arms [2][]*ir.Value
@@ -39,11 +53,11 @@ func (o *optimizer) convertBranch(block *ir.Block) bool {
 		if len(succ.Preds) == 1 && len(succ.Succs) == 1 && succ.Weight != 0 {
 			arms[i], joins[i], edges[i] = succ.Values[:len(succ.Values)-1], succ.Succs[0], succ.PredIndex(0)
 		}
-		if len(arms[i]) > maxSpeculated || slices.ContainsFunc(arms[i], isCostly) {
+		if len(arms[i]) > erraticBranchCost || slices.ContainsFunc(arms[i], func(v *ir.Value) bool { return !canSpeculate(v, branch) }) {
 			return false
 		}
 	}
-	if joins[0] != joins[1] || !canSelect(joins[0].Phis(), edges) {
+	if joins[0] != joins[1] || len(arms[0])+len(arms[1])+selectsCost(joins[0].Phis(), edges) > branchCost(branch) {
 		return false
 	}
 	b := ir.Builder{Func: o.Func, Block: block, Pos: branch.Pos}
@@ -66,18 +80,26 @@ func (o *optimizer) convertBranch(block *ir.Block) bool {
 	return true
 }
 
-func isCostly(v *ir.Value) bool {
-	return !v.IsPure() || !v.Type.IsInteger() || v.Op == ir.OpAsType || v.Op >= ir.OpDiv && v.Op <= ir.OpURem
+// canSpeculate reports whether v is cheap, and safe to run before a branch.
+func canSpeculate(v, branch *ir.Value) bool {
+	if v.Op == ir.OpLoad {
+		// A branch on words may be what makes the base non-null, or of the right class.
+		return !v.Has(ir.MayFault|ir.Volatile) && v.Type.IsInteger() && v.Scale == 0 && v.Alias != ir.AnyMemory && v.Alias != ir.ElementMemory &&
+			v.Args[0].Block != v.Block && branch.Args[0].Type.Size() == 4
+	}
+	return v.IsPure() && v.Type.IsInteger() && v.Op != ir.OpAsType && (v.Op < ir.OpDiv || v.Op > ir.OpURem)
 }
 
-func canSelect(phis []*ir.Value, edges [2]int) bool {
-	count := 0
+func selectsCost(phis []*ir.Value, edges [2]int) int {
+	cost := 0
 	for _, phi := range phis {
-		if phi.Args[edges[0]] != phi.Args[edges[1]] {
-			if count++; !phi.Type.IsInteger() {
-				return false
-			}
+		switch {
+		case phi.Args[edges[0]] == phi.Args[edges[1]]:
+		case phi.Type.IsInteger():
+			cost++
+		default:
+			return math.MaxInt32
 		}
 	}
-	return count <= maxSelects
+	return cost
 }

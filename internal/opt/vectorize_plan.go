@@ -21,6 +21,8 @@ type vectorPlan struct {
 	lanes int
 	// narrow is the width of every access, if that is below 4 and only the low bits of each value count.
 	narrow uint8
+	// repeats makes every vector a V256, in which a narrower value is repeated to fill its lane.
+	repeats bool
 }
 
 // reduction is a variable that gathers a value from each turn.
@@ -43,7 +45,7 @@ func (o *optimizer) planVectors(l *loop) *vectorPlan {
 		return nil
 	}
 	p := &vectorPlan{optimizer: o, counter: o.findCounter(l), loop: l, carriedBy: map[*ir.Value]*reduction{}, needed: map[*ir.Value]bool{}}
-	if p.counter == nil || p.cond != ir.LT || !p.step.Is(1) || p.varies(p.limit) || len(p.body.Succs) != 1 || len(p.body.Values) > maxVectorizedBody {
+	if !p.countsUp(p.counter) || len(p.body.Succs) != 1 || len(p.body.Values) > maxVectorizedBody {
 		return nil
 	}
 	if !p.findAccesses() || !p.findReductions() || !p.chooseLanes() {
@@ -53,6 +55,11 @@ func (o *optimizer) planVectors(l *loop) *vectorPlan {
 }
 
 func (p *vectorPlan) varies(v *ir.Value) bool { return p.inLoop(v.Block, p.loop) }
+
+// countsUp reports whether c goes up by one to a limit that the plan's loop does not change.
+func (p *vectorPlan) countsUp(c *counter) bool {
+	return c != nil && c.cond == ir.LT && c.step.Is(1) && !p.varies(c.limit)
+}
 
 func (p *vectorPlan) findAccesses() bool {
 	for _, v := range p.body.Values[:len(p.body.Values)-1] {

@@ -14,7 +14,12 @@ func (z *vectorizer) laneFor(t ir.Type) ir.Lane {
 }
 
 // typeOf returns the type of the vector for a scalar type.
-func (z *vectorizer) typeOf(t ir.Type) ir.Type { return vectorOfSize(z.lanes * z.laneFor(t).Size()) }
+func (z *vectorizer) typeOf(t ir.Type) ir.Type {
+	if z.repeats {
+		return ir.V256
+	}
+	return vectorOfSize(z.lanes * z.laneFor(t).Size())
+}
 
 func vectorOfSize(size int) ir.Type {
 	if size == ir.V256.Size() {
@@ -141,19 +146,28 @@ func (z *vectorizer) extend(v, x *ir.Value) *ir.Value {
 
 // choose gives then in the lanes where v's condition holds.
 func (z *vectorizer) choose(v, then, otherwise *ir.Value) *ir.Value {
+	mask, inverted := z.mask(v)
+	if inverted {
+		then, otherwise = otherwise, then
+	}
+	return z.apply(ir.VecBlend, v.Type, mask, then, otherwise)
+}
+
+// mask has ones in the lanes where v's condition holds, or if it is inverted, where it fails.
+func (z *vectorizer) mask(v *ir.Value) (mask *ir.Value, inverted bool) {
 	t, cond, x, y := v.Args[0].Type, v.Cond, z.vector(v.Args[0]), z.vector(v.Args[1])
 	if t.IsInteger() && cond >= ir.ULT {
 		bias := z.constant(t, int64(math.MinInt64)>>(64-8*t.Size()))
 		cond, x, y = cond-ir.ULT+ir.LT, z.apply(ir.VecXor, t, x, bias), z.apply(ir.VecXor, t, y, bias)
 	}
 	if cond == ir.NE || cond >= ir.ULT || t.IsInteger() && (cond == ir.GE || cond == ir.LE) {
-		cond, then, otherwise = cond.Negate(t), otherwise, then
+		cond, inverted = cond.Negate(t), true
 	}
 	if cond == ir.LT || cond == ir.LE {
 		cond, x, y = cond.Swap(), y, x
 	}
 	op := [...]ir.VectorOp{ir.EQ: ir.VecEqual, ir.GT: ir.VecGreater, ir.GE: ir.VecAtLeast}[cond]
-	return z.apply(ir.VecBlend, v.Type, z.apply(op, t, x, y), then, otherwise)
+	return z.apply(op, t, x, y), inverted
 }
 
 func (z *vectorizer) load(v *ir.Value) *ir.Value {

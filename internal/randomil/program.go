@@ -119,10 +119,6 @@ func (g *generator) writeMethod() {
 	for _, s := range storages {
 		g.emit(".locals init (%[1]s %[1]s_0, %[1]s %[1]s_1, %[1]s[] %[1]s_a0, %[1]s[] %[1]s_a1)", s.name)
 	}
-	size := 12
-	if g.method < helperMethods {
-		size = 2
-	}
 	g.emit("ldarg a stloc int32_0 ldarg b stloc int64_0 ldarg c stloc float64_0 ldarg c conv.r4 stloc float32_0")
 	g.emit("newobj instance void Node::.ctor() stloc n0 newobj instance void Leaf::.ctor() stloc n1")
 	for _, s := range storages {
@@ -130,6 +126,21 @@ func (g *generator) writeMethod() {
 		g.newArray(s, 1)
 	}
 	g.emit("ldloc n0 ldloc int32_a0 stfld int32[] Node::items ldloc n1 ldloc int32_a1 stfld int32[] Node::items")
+	g.writeStatements()
+	g.mixEverything()
+	g.expression(long, 2)
+	g.emit("ret }")
+}
+
+func (g *generator) writeStatements() {
+	size := 12
+	switch {
+	case g.method < helperMethods:
+		size = 2
+	case g.method%2 == 0: // a handler would keep these loops' variables in memory
+		pick(g, g.arrayLoop, g.arrayLoop, g.arrayLoop, g.iteration)()
+		return
+	}
 	for range 1 + g.IntN(size) {
 		if g.IntN(3) == 0 {
 			g.statement(3)
@@ -137,13 +148,10 @@ func (g *generator) writeMethod() {
 			g.tryCatch(func() { g.statement(3) }, func() {})
 		}
 	}
-	g.mixEverything()
-	g.expression(long, 2)
-	g.emit("ret }")
 }
 
 func (g *generator) newArray(s storage, which int) {
-	g.emit("ldc.i4 %d ldarg a ldc.i4.3 and add newarr %s stloc %s_a%d", pick(g, 8, 16, 40, 40, 70), s.name, s.name, which)
+	g.emit("ldc.i4 %d ldarg a ldc.i4.3 and add newarr %s stloc %s_a%d", pick(g, 8, 40, 40, 70, 70), s.name, s.name, which)
 	if g.method >= helperMethods {
 		g.overArray(s, which, func(index string) {
 			g.emit("ldloc %s_a%d ldloc %s dup ldc.i4 %d mul ldarg a sub %s stelem %[1]s", s.name, which, index, g.IntN(99), s.kind.convert)

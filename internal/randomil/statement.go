@@ -20,6 +20,8 @@ func (g *generator) statement(depth int) {
 		g.randomLoop(func(string) { g.block(depth - 1) })
 	case n < 5 && g.method >= helperMethods:
 		g.arrayLoop()
+	case n == 5 && g.loops == 0 && g.method >= helperMethods:
+		g.iteration()
 	case n < 7:
 		otherwise, end := g.label(), g.label()
 		g.condition(otherwise, 1)
@@ -117,12 +119,12 @@ func (g *generator) loop(start, test string, step int, body func(counter string)
 func (g *generator) randomLoop(body func(counter string)) {
 	length := fmt.Sprintf("ldloc %s_a%d ldlen conv.i4", pick(g, storages[:]...).name, g.IntN(2))
 	low := pick(g, "ldc.i4.0", "ldc.i4.0", "ldc.i4.1", "ldarg a ldc.i4.4 rem")
-	high := pick(g, length, length+" ldc.i4.1 sub", "ldc.i4.8", "ldarg a ldc.i4 50 rem")
-	step := pick(g, 1, 1, 1, 1, 2, 3)
-	if g.IntN(4) == 0 {
+	high := pick(g, length, length+" ldc.i4.1 sub", "ldc.i4.7", "ldc.i4 38", "ldarg a ldc.i4 50 rem")
+	step := pick(g, 1, 1, 1, 1, 1, 1, 2, 3)
+	if g.IntN(5) == 0 {
 		g.loop(high, low+pick(g, " bgt", " bge"), -step, body)
 	} else {
-		g.loop(low, high+pick(g, " blt", " blt", " ble"), step, body)
+		g.loop(low, high+pick(g, " blt", " blt", " blt", " ble"), step, body)
 	}
 }
 
@@ -146,10 +148,34 @@ func (g *generator) arrayLoop() {
 		if !s.kind.isFloat {
 			value += pick(g, "", "", " ldc.i4.3 shr", " ldc.i4.2 shl", " ldc.i4.1 shr.un")
 		}
-		if g.IntN(3) == 0 {
+		if g.IntN(4) == 0 {
+			kept := g.label()
+			g.emit("%s dup %s %s %s pop %s %[4]s:", value, operand(), pick(g, "blt", "bge", "bgt.un", "beq"), kept, pick(g, "ldloc "+s.name+"_0", "ldc.i4.1 "+s.kind.convert))
+			if g.IntN(2) == 0 {
+				g.emit("stloc %s_0", s.name)
+			} else {
+				g.emit("ldloc %s_0 add stloc %[1]s_0", s.name)
+			}
+		} else if g.IntN(3) == 0 {
 			g.emit("ldloc %s_0 %s %s stloc %[1]s_0", s.name, value, pick(g, operations[0], pick(g, operations...)))
 		} else {
 			g.emit("%s %s stelem %s", element(), value, s.name)
 		}
+	})
+}
+
+// iteration is a pair of loops whose inner one only computes, and may end early.
+func (g *generator) iteration() {
+	s := g.storageOf(pick(g, single, double))
+	x, y, convert := s.name+"_0", s.name+"_1", s.kind.convert
+	g.randomLoop(func(outer string) {
+		end := g.label()
+		g.emit("ldloc %s %s ldc.r4 0.13 mul %[2]s stloc %s ldarg c %[2]s stloc %[4]s", outer, convert, x, y)
+		g.loop("ldc.i4.0", pick(g, "ldc.i4 20", "ldarg a")+" blt", 1, func(string) {
+			g.emit("ldloc %s ldloc %s %s ldloc %[1]s %[4]s %[5]s stloc %[2]s", x, y, pick(g, "add", "mul"), pick(g, "add", "div"), convert)
+			g.emit("ldloc %s ldc.r4 %d %s %s %s", y, g.IntN(50), convert, pick(g, "bgt", "bge.un", "ble", "blt.un", "beq"), end)
+			g.emit("ldloc %s dup mul ldc.r4 0.3 sub %s stloc %[1]s", x, convert)
+		})
+		g.emit("%s: ldloc i1 %s ldloc %s %s", end, integer.mix, pick(g, x, y), s.kind.mix)
 	})
 }
