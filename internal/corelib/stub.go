@@ -115,3 +115,10 @@ func Forward(c *vm.Call, target *types.Method) {
 		c.ReturnUint64(result)
 	}
 }
+
+// Throw raises an exception of a core class whose constructor takes a message.
+func (s *Stub) Throw(class, message string) {
+	s.String(message)
+	s.Method(opcode.Newobj, s.Runtime.Class(class).FindMethodBySig(".ctor", s.Runtime.Loader.Core(types.String)))
+	s.Op(opcode.Throw)
+}

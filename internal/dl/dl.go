@@ -22,3 +22,6 @@ func Call(function uintptr, args ...uintptr) uintptr {
 	result, _, _ := purego.SyscallN(function, args...)
 	return result
 }
+
+// NewCallback returns a C function of two words, which any thread may call. A process can make only about two thousand.
+func NewCallback(f func(a, b uintptr)) uintptr { return purego.NewCallback(f) }

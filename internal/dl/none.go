@@ -18,3 +18,6 @@ func Close(uintptr) error { return errUnavailable }
 
 // Call has no function to run, since Symbol gives none.
 func Call(uintptr, ...uintptr) uintptr { return 0 }
+
+// NewCallback has no C code that could call f.
+func NewCallback(func(a, b uintptr)) uintptr { return 0 }

@@ -45,6 +45,7 @@ type Library struct {
 	environment environment
 	process     processState
 	console     console
+	signals     signalState
 }
 
 // Open returns the class library of a framework.

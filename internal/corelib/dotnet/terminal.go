@@ -4,8 +4,6 @@ package dotnet
 
 import (
 	"errors"
-	"os"
-	"os/signal"
 	"sync"
 
 	"github.com/cil/cil/internal/corelib"
@@ -24,12 +22,16 @@ type terminalState struct {
 
 func (l *Library) bindTerminal(t *corelib.Table) {
 	state := &l.console.terminalState
+	takeKeys := func(minimum, deciseconds uint8) {
+		l.listen(unix.SIGINT, unix.SIGQUIT, unix.SIGTERM) // to give the terminal back
+		state.takeKeys(minimum, deciseconds)
+	}
+	l.bindSignals(t)
 	t.Natives(corelib.Natives{
 		"SystemNative_InitializeTerminalAndSignalHandling": func(c *vm.Call) { c.ReturnBool(true) },
 		"SystemNative_UninitializeTerminal":                func(*vm.Call) { state.restore() },
-		"SystemNative_InitializeConsoleBeforeRead":         func(c *vm.Call) { state.takeKeys(uint8(c.Int(0)), uint8(c.Int(1))) },
+		"SystemNative_InitializeConsoleBeforeRead":         func(c *vm.Call) { takeKeys(uint8(c.Int(0)), uint8(c.Int(1))) },
 		"SystemNative_UninitializeConsoleAfterRead":        corelib.Zero,
-		"SystemNative_SetTerminalInvalidationHandler":      l.watchTerminal,
 		"SystemNative_SetKeypadXmit": func(c *vm.Call) {
 			_ = writeDescriptor(int(c.Ptr(0)), []byte(qcall.UTF8(c.Ptr(1)))) // without it only some keys differ
 		},
@@ -39,7 +41,7 @@ func (l *Library) bindTerminal(t *corelib.Table) {
 			}
 		},
 		"SystemNative_StdinReady": func(c *vm.Call) {
-			state.takeKeys(1, 0)
+			takeKeys(1, 0)
 			ready, _ := unix.Poll([]unix.PollFd{{Fd: stdin, Events: unix.POLLIN}}, 0)
 			c.ReturnBool(ready > 0)
 		},
@@ -52,7 +54,7 @@ func (l *Library) bindTerminal(t *corelib.Table) {
 			state.mutex.Lock()
 			state.controlCIsText = !qcall.Bool(c, 0)
 			state.mutex.Unlock()
-			state.takeKeys(1, 0)
+			takeKeys(1, 0)
 			c.ReturnBool(true)
 		},
 	})
@@ -87,24 +89,6 @@ func (s *terminalState) restore() {
 		_ = unix.IoctlSetTermios(stdin, setAttributes, s.original) // nothing more can be done
 		s.original = nil
 	}
-}
-
-// watchTerminal tells the library when what it knows of the window may be out of date.
-func (l *Library) watchTerminal(c *vm.Call) {
-	invalidate := c.MethodAt(c.Ptr(0))
-	changes := make(chan os.Signal, 1)
-	signal.Notify(changes, unix.SIGWINCH, unix.SIGCONT, unix.SIGCHLD)
-	go func() {
-		defer signal.Stop(changes)
-		for {
-			select {
-			case <-changes:
-				_ = l.rt.Attach(func(t *vm.Thread) { t.Call(invalidate) }) // it only sets a flag
-			case <-l.rt.Closing():
-				return
-			}
-		}
-	}()
 }
 
 // writeDescriptor writes as .NET does: a reader that has gone is no error.

@@ -8,7 +8,10 @@ import (
 	"github.com/cil/cil/internal/corelib"
 )
 
-type terminalState struct{}
+type (
+	terminalState struct{}
+	signalState   struct{}
+)
 
 func (*terminalState) restore() {}
 

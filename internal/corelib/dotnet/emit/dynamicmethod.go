@@ -51,7 +51,6 @@ func (e *Emitter) defineDynamicMethod(c *vm.Call) {
 		Clauses:    clausesOf(t, resolver),
 		InitLocals: qcall.Field[bool](t, managed, "_initLocals"),
 		Tokens:     tokens,
-		Checked:    !qcall.Field[bool](t, managed, "_skipVisibility") && !qcall.Field[bool](t, managed, "_restrictedSkipVisibility"),
 	}
 	locals := bytesOf(t.GetRef(resolver, "m_localSignature"))
 	m := e.rt.NewMethod(owner, qcall.UTF8(c.Ptr(1)), signatureOf(t, managed), func() vm.Binding {

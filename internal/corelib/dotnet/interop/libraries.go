@@ -18,6 +18,7 @@ import (
 // AddTo binds the natives of NativeLibrary, and those that call the C library.
 func (l *Linker) AddTo(t *corelib.Table) {
 	l.bindSystem(t)
+	l.bindMarshal(t)
 	t.Stubs(corelib.Stubs{
 		"Marshal::GetLastPInvokeError": func(s *corelib.Stub) {
 			s.Thread()

@@ -21,6 +21,12 @@ type Linker struct {
 
 	libraries     sync.Map // importedLibrary to its handle
 	errnoLocation func() uintptr
+
+	stubs           sync.Map // stubKey to *types.Method
+	entries         sync.Map // an [UnmanagedCallersOnly] method to its C function
+	foreignEntry    func() uintptr
+	delegates       delegateThunks
+	marshalerFinder func() *types.Method
 }
 
 type importedLibrary struct {
@@ -35,7 +41,23 @@ func NewLinker(rt *vm.Runtime, reflector *reflection.Reflector, framework string
 		address, _ := l.systemSymbol(cLibrary, errnoFunction())
 		return address
 	})
+	l.foreignEntry = sync.OnceValue(l.newForeignEntry)
+	l.marshalerFinder = sync.OnceValue(l.newMarshalerFinder)
 	return l
+}
+
+// stubKey names a method that is generated for a type.
+type stubKey struct {
+	name string
+	of   *types.Type
+}
+
+func (l *Linker) stub(key stubKey, create func() *types.Method) *types.Method {
+	m, ok := l.stubs.Load(key)
+	if !ok {
+		m, _ = l.stubs.LoadOrStore(key, create())
+	}
+	return m.(*types.Method)
 }
 
 const (
@@ -69,7 +91,7 @@ func (l *Linker) Import(t *vm.Thread, m *types.Method) uintptr {
 	}
 	imported, ok := m.Module.File().ImplMapOf(m.Token)
 	if !ok {
-		return l.callback(t, m)
+		return l.callback(m)
 	}
 	name := m.Module.File().ModuleRef(imported.ImportScope).Name
 	if name == "QCall" {

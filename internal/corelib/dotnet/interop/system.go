@@ -67,3 +67,7 @@ func mathFunction(method string) string {
 	}
 	return strings.ToLower(method)
 }
+
+func unmanaged(sig *types.Signature) *types.Signature {
+	return &types.Signature{CallConv: types.C, Return: sig.Return, Params: sig.Params, Fixed: len(sig.Params)}
+}

@@ -117,9 +117,7 @@ func resolveAccessorParameter(c *vm.Call) {
 }
 
 func (a *accessor) throw(class, format string, args ...any) {
-	a.String(fmt.Sprintf(format, args...))
-	a.Method(opcode.Newobj, a.Runtime.Class(class).FindMethodBySig(".ctor", a.Runtime.Loader.Core(types.String)))
-	a.Op(opcode.Throw)
+	a.Throw(class, fmt.Sprintf(format, args...))
 }
 
 func (a *accessor) write() {

@@ -44,7 +44,7 @@ func (r *Reflector) bindAttributes(t *corelib.Table) {
 type attributeReader struct {
 	*metadata.AttributeCursor
 	thread   *vm.Thread
-	scope    abi.Ref  // the RuntimeModule against which names resolve
+	named    func(string) *types.Type
 	position *uintptr // the library's own cursor
 	end      uintptr
 }
@@ -52,7 +52,8 @@ type attributeReader struct {
 // readAttribute starts at the cursor in argument i, whose end is the next.
 func (r *Reflector) readAttribute(c *vm.Call, i int) *attributeReader {
 	m := r.ModuleArg(c, 0)
-	a := &attributeReader{thread: c.Thread, scope: r.ModuleObject(c.Thread, m), position: abi.At[uintptr](c.Ptr(i)), end: c.Ptr(i + 1)}
+	a := &attributeReader{thread: c.Thread, position: abi.At[uintptr](c.Ptr(i)), end: c.Ptr(i + 1)}
+	a.named = func(name string) *types.Type { return r.TypeNamed(c.Thread, m, name) }
 	rest := abi.Slice[byte](*a.position, int(a.end-*a.position))
 	a.AttributeCursor = m.File().NewAttributeCursor(rest, func(_ metadata.Token, name string) (metadata.ElementType, error) {
 		return ElementType(a.named(name).Underlying()), nil
@@ -69,10 +70,10 @@ func (a *attributeReader) finish() {
 	*a.position = a.end - uintptr(len(rest))
 }
 
-func (a *attributeReader) named(name string) *types.Type {
-	t := a.thread
+// TypeNamed resolves a name that one of a module's attributes gives.
+func (r *Reflector) TypeNamed(t *vm.Thread, scope *types.Module, name string) *types.Type {
 	resolve := t.CoreMethod("System.Reflection.TypeNameResolver", "GetTypeReferencedByCustomAttribute", 2)
-	return t.TypeFromObject(abi.Ref(t.Call(resolve, uint64(t.NewString(name)), uint64(a.scope))))
+	return t.TypeFromObject(abi.Ref(t.Call(resolve, uint64(t.NewString(name)), uint64(r.ModuleObject(t, scope)))))
 }
 
 func (r *Reflector) constructAttribute(c *vm.Call) {
