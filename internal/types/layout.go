@@ -169,9 +169,7 @@ func (b *layoutBuilder) collect(depth int) error {
 
 func (b *layoutBuilder) place(mode metadata.TypeFlags) error {
 	t := b.t
-	hasRefs := len(b.out.Refs) > 0 || slices.ContainsFunc(b.items, func(item layoutItem) bool {
-		return len(item.Refs) > 0 || item.Layout == &byRefLayout
-	})
+	hasRefs := len(b.out.Refs) > 0 || slices.ContainsFunc(b.items, func(item layoutItem) bool { return len(item.Refs) > 0 })
 	if mode == metadata.TypeAutoLayout || mode == metadata.TypeSequentialLayout && hasRefs {
 		b.out.Auto = b.out.Auto || mode == metadata.TypeAutoLayout && !t.IsEnum()
 		b.placeAuto(hasRefs)
@@ -182,7 +180,7 @@ func (b *layoutBuilder) place(mode metadata.TypeFlags) error {
 	if pack > 128 || pack&(pack-1) != 0 {
 		return t.loadError("its packing size, %d, is not a power of two up to 128", pack)
 	}
-	b.out.ordered = true
+	b.out.ordered, b.out.Align = true, min(b.out.Align, pack)
 	end := b.start
 	for i := range b.items {
 		item := &b.items[i]
@@ -250,17 +248,20 @@ func (b *layoutBuilder) placeAuto(hasRefs bool) {
 		}
 		return placed
 	}
+	remains := func(smallest, largest int) bool {
+		return slices.ContainsFunc(b.items, func(item layoutItem) bool {
+			return item.offset == unplaced && !item.isStruct && smallest <= item.Size && item.Size <= largest
+		})
+	}
 	for size := 1; size < PointerSize; size *= 2 {
-		// Fill up to the next boundary with the largest fields that fit.
-		for fit := size; fit > 0 && end%(2*size) != 0; {
-			if end%fit != 0 || placeScalars(fit, 1, false) == 0 {
-				fit /= 2
-			}
+		if end%(2*size) == 0 {
+			continue
 		}
-		if end%(2*size) != 0 && slices.ContainsFunc(b.items, func(item layoutItem) bool {
-			return item.offset == unplaced && !item.isStruct && item.Size == 2*size && item.Size < PointerSize
-		}) {
-			end = alignUp(end, 2*size)
+		if !remains(2*size, PointerSize) || !remains(1, size) {
+			break
+		}
+		for placeScalars(size, 1, false) == 0 {
+			size /= 2
 		}
 	}
 	placeScalars(PointerSize, len(b.items), true)
@@ -271,7 +272,7 @@ func (b *layoutBuilder) placeAuto(hasRefs bool) {
 	for i := range b.items {
 		item := &b.items[i]
 		if !item.isStruct {
-			align = max(align, item.Size)
+			align = max(align, PointerSize)
 			continue
 		}
 		item.offset = alignUp(end, item.Align)
