@@ -33,6 +33,8 @@ func (t *Translator) callInstruction(in *flow.Instr) {
 		m = t.constrainedStatic(m)
 	case in.Prefixes&flow.Constrained != 0:
 		m, virtual = t.constrainReceiver(m, t.typeOperand(in.Constraint))
+	case !virtual && m.IsVirtual() && t.frame.body.Checked:
+		m = m.CallTarget()
 	}
 	if t.reachable() {
 		t.invoke(t.prepare(m, virtual, in.Prefixes&flow.Tail != 0))
@@ -250,7 +252,7 @@ func (t *Translator) results(call *ir.Value, unused bool) []*ir.Value {
 }
 
 // prepareTailCall reports whether a call can replace the frame (III.2.4). Large
-// structs must move out of it, into the copies that this function was given.
+// structs must move out of it, to the heap.
 func (t *Translator) prepareTailCall(callee *Convention) bool {
 	f := t.frame
 	args := t.top(len(callee.Args))
@@ -261,21 +263,16 @@ func (t *Translator) prepareTailCall(callee *Convention) bool {
 	if callee.Result.ByAddress && !f.result.bound {
 		return false
 	}
-	homes, next := make([]*ir.Value, len(args)), 0
 	for i, arg := range args {
-		for ; arg.shape.ByAddress && homes[i] == nil; next++ {
-			if next == len(f.convention.Args) {
-				return false
-			}
-			if v := &f.variables[next]; v.shape.ByAddress && v.address.Op == ir.OpParam && v.shape.Size() >= arg.shape.Size() {
-				homes[i] = v.address
-			}
+		if arg.shape.ByAddress && callee.argClass(i).IsByRefLike() {
+			return false
 		}
 	}
-	for i, home := range homes {
-		if home != nil {
-			t.unbarriered(func() { t.store(ir.Place{Base: home}, args[i].shape, args[i]) })
-			args[i].value = home
+	for i, arg := range args {
+		if arg.shape.ByAddress {
+			copied := payload(t.allocate(callee.argClass(i)))
+			t.store(copied, arg.shape, arg)
+			args[i].value = t.b.Addr(copied)
 		}
 	}
 	return true

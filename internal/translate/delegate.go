@@ -37,6 +37,8 @@ func (t *Translator) loadFunction(m *types.Method) {
 	case !t.reachable():
 	case m.IsStatic() && t.peek(0).Op != opcode.Newobj && m.HasAttribute("System.Runtime.InteropServices", "UnmanagedCallersOnlyAttribute"):
 		t.pushValue(t.importOf(m))
+	case m.IsVirtual() && t.frame.body.Checked:
+		t.pushValue(t.functionOf(m.CallTarget()))
 	default:
 		t.pushValue(t.functionOf(m))
 	}

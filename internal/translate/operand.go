@@ -35,6 +35,9 @@ func (t *Translator) methodOperand() *types.Method {
 	if t.validate(m.Owner); m.IsOpen() {
 		check(&types.Error{Kind: types.BadImage, Message: fmt.Sprintf("The method '%s' lacks its generic arguments.", m)})
 	}
+	if f.body.Checked && m.IsGeneric() {
+		check(m.CheckConstraints())
+	}
 	if f.body.Checked && m.Owner != f.method.Owner && !types.CanAccessMethod(f.method.Owner, m, nil) {
 		t.denyAccess(types.MethodAccess, f.instr.Token(), m)
 	}
