@@ -16,15 +16,19 @@ func TestVectorsAgreeWithDotnet(t *testing.T) {
 	if !amd64.Available() || !amd64.HasAVX2() {
 		testenv.Missing(t, "a processor with AVX2")
 	}
-	t.Parallel()
-	program := filepath.Join(t.TempDir(), "vectors.dll")
-	testenv.CompileCSharp(t, program, filepath.Join("testdata", "vectors.cs"))
-	want := testenv.RunOnDotnet(t, program)
-	for _, tier := range []string{"quick", "optimize"} {
-		cmd := exec.CommandContext(t.Context(), "cil", "run", program)
-		cmd.Env = append(os.Environ(), "CIL_DEBUG=check,"+tier)
-		if diff := cmp.Diff(want, testenv.Run(t, cmd)); diff != "" {
-			t.Errorf("%s differs from .NET:\n%s", tier, diff)
-		}
+	for _, name := range []string{"vectors", "kernels"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			program := filepath.Join(t.TempDir(), name+".dll")
+			testenv.CompileCSharp(t, program, filepath.Join("testdata", name+".cs"))
+			want := testenv.RunOnDotnet(t, program)
+			for _, tier := range []string{"quick", "optimize"} {
+				cmd := exec.CommandContext(t.Context(), "cil", "run", program)
+				cmd.Env = append(os.Environ(), "CIL_DEBUG=check,"+tier)
+				if diff := cmp.Diff(want, testenv.Run(t, cmd)); diff != "" {
+					t.Errorf("%s differs from .NET:\n%s", tier, diff)
+				}
+			}
+		})
 	}
 }

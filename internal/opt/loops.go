@@ -171,6 +171,9 @@ type counter struct {
 
 func (c *counter) start() *ir.Value { return c.phi.Args[entryEdge] }
 
+// inclusive returns 1 if a rising counter reaches its limit, else 0.
+func (c *counter) inclusive() int64 { return int64(succIndex(c.cond != ir.LE)) }
+
 // findCounter returns nil if l is not counted. The caller checks that step and limit do not vary.
 func (o *optimizer) findCounter(l *loop) *counter {
 	test := l.header.Terminator()

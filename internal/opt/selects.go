@@ -19,9 +19,14 @@ const (
 // convertBranches replaces a branch that only chooses between cheap integers by selects.
 func (o *optimizer) convertBranches() {
 	for range maxSelectNesting {
+		o.standardizeLoops()
+		forVectors := map[*loop]bool{}
+		for _, l := range o.loops {
+			forVectors[l] = o.mayVectorize(l)
+		}
 		changed := false
 		for _, b := range o.Blocks {
-			changed = o.convertBranch(b) || changed
+			changed = o.convertBranch(b, forVectors[o.info[b.ID].loop]) || changed
 		}
 		if !changed {
 			return
@@ -40,7 +45,8 @@ func branchCost(branch *ir.Value) int {
 	return unknownBranchCost
 }
 
-func (o *optimizer) convertBranch(block *ir.Block) bool {
+// convertBranch takes any branch that it can, floats too, if that is for the sake of vectors.
+func (o *optimizer) convertBranch(block *ir.Block, forVectors bool) bool {
 	branch := block.Terminator()
 	if branch.Op != ir.OpIf {
 		return false
@@ -53,11 +59,11 @@ func (o *optimizer) convertBranch(block *ir.Block) bool {
 		if len(succ.Preds) == 1 && len(succ.Succs) == 1 && succ.Weight != 0 {
 			arms[i], joins[i], edges[i] = succ.Values[:len(succ.Values)-1], succ.Succs[0], succ.PredIndex(0)
 		}
-		if len(arms[i]) > erraticBranchCost || slices.ContainsFunc(arms[i], func(v *ir.Value) bool { return !canSpeculate(v, branch) }) {
+		if len(arms[i]) > erraticBranchCost || slices.ContainsFunc(arms[i], func(v *ir.Value) bool { return !canSpeculate(v, branch, forVectors) }) {
 			return false
 		}
 	}
-	if joins[0] != joins[1] || len(arms[0])+len(arms[1])+selectsCost(joins[0].Phis(), edges) > branchCost(branch) {
+	if joins[0] != joins[1] || !forVectors && len(arms[0])+len(arms[1])+selectsCost(joins[0].Phis(), edges) > branchCost(branch) {
 		return false
 	}
 	b := ir.Builder{Func: o.Func, Block: block, Pos: branch.Pos}
@@ -81,13 +87,13 @@ func (o *optimizer) convertBranch(block *ir.Block) bool {
 }
 
 // canSpeculate reports whether v is cheap, and safe to run before a branch.
-func canSpeculate(v, branch *ir.Value) bool {
+func canSpeculate(v, branch *ir.Value, floats bool) bool {
 	if v.Op == ir.OpLoad {
 		// A branch on words may be what makes the base non-null, or of the right class.
 		return !v.Has(ir.MayFault|ir.Volatile) && v.Type.IsInteger() && v.Scale == 0 && v.Alias != ir.AnyMemory && v.Alias != ir.ElementMemory &&
 			v.Args[0].Block != v.Block && branch.Args[0].Type.Size() == 4
 	}
-	return v.IsPure() && v.Type.IsInteger() && v.Op != ir.OpAsType && (v.Op < ir.OpDiv || v.Op > ir.OpURem)
+	return v.IsPure() && (floats || v.Type.IsInteger()) && v.Op != ir.OpAsType && (v.Op < ir.OpDiv || v.Op > ir.OpURem || v.Type.IsFloat())
 }
 
 func selectsCost(phis []*ir.Value, edges [2]int) int {

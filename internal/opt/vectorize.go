@@ -59,7 +59,7 @@ func (z *vectorizer) build() {
 		}
 	}
 	z.count.Args[backEdge] = z.b.Op(ir.OpAdd, ir.I32, z.count, z.Const(ir.I32, int64(z.lanes)))
-	limit := z.before.Op(ir.OpSub, ir.I32, z.limit, z.Const(ir.I32, int64(z.lanes-1)))
+	limit := z.before.Op(ir.OpSub, ir.I32, z.limit, z.Const(ir.I32, int64(z.lanes-1)-z.inclusive()))
 	after := newBlock()
 	finals := map[*ir.Value]*ir.Value{z.phi: z.count}
 	for _, r := range z.reductions {

@@ -161,7 +161,7 @@ func (n *nest) runPart(z *batchPart) {
 	for _, input := range n.inputs {
 		z.vectors[input] = n.gather(z, func(count *ir.Value) *ir.Value { return z.scalarAt(&z.before, input, count) })
 	}
-	remaining := z.before.Op(ir.OpSub, ir.I32, n.limit, n.phi)
+	remaining := z.before.Op(ir.OpAdd, ir.I32, z.before.Op(ir.OpSub, ir.I32, n.limit, n.phi), n.Const(ir.I32, n.inclusive()))
 	z.active = z.newPhi(ir.V256, n.gather(z, func(count *ir.Value) *ir.Value {
 		return z.before.Op(ir.OpNeg, ir.I32, z.before.Compare(ir.ULT, z.before.Op(ir.OpSub, ir.I32, count, n.phi), remaining))
 	}))

@@ -58,14 +58,14 @@ func (p *vectorPlan) varies(v *ir.Value) bool { return p.inLoop(v.Block, p.loop)
 
 // countsUp reports whether c goes up by one to a limit that the plan's loop does not change.
 func (p *vectorPlan) countsUp(c *counter) bool {
-	return c != nil && c.cond == ir.LT && c.step.Is(1) && !p.varies(c.limit)
+	return c != nil && (c.cond == ir.LT || c.cond == ir.LE) && c.step.Is(1) && !p.varies(c.limit)
 }
 
 func (p *vectorPlan) findAccesses() bool {
 	for _, v := range p.body.Values[:len(p.body.Values)-1] {
 		switch {
 		case v.Op == ir.OpLoad || v.Op == ir.OpStore:
-			if v.Has(ir.Volatile|ir.Barrier) || v.Scale != v.Width || p.varies(v.Args[0]) || !p.isConsecutive(v.Index()) {
+			if !p.isStream(v) {
 				return false
 			}
 			p.accesses = append(p.accesses, v)
@@ -78,6 +78,39 @@ func (p *vectorPlan) findAccesses() bool {
 			return other.Width != store.Width && mayOverlap(store, other)
 		})
 	})
+}
+
+// isStream reports whether a load or store moves on by its own width with each turn.
+func (p *vectorPlan) isStream(v *ir.Value) bool {
+	return !v.Has(ir.Volatile|ir.Barrier) && v.Scale == v.Width && !p.varies(v.Args[0]) && p.isConsecutive(v.Index())
+}
+
+// mayVectorize reports whether l looks as if it would qualify, once its branches were selects.
+func (o *optimizer) mayVectorize(l *loop) bool {
+	if !o.Vectors || !l.natural || l.hasInner || l.size() > maxVectorizedBody {
+		return false
+	}
+	p := &vectorPlan{optimizer: o, counter: o.findCounter(l), loop: l}
+	if !p.countsUp(p.counter) {
+		return false
+	}
+	for _, b := range l.blocks[1:] {
+		for _, v := range b.Values {
+			switch {
+			case v.Op == ir.OpLoad, v.Op == ir.OpStore && o.dominates(b, l.header.Preds[backEdge]):
+				if !p.isStream(v) {
+					return false
+				}
+			case v.Op.IsTerminator():
+				if slices.ContainsFunc(b.Succs, func(succ *ir.Block) bool { return !o.inLoop(succ, l) }) {
+					return false
+				}
+			case !v.IsPure() && v.Op != ir.OpPhi:
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // isConsecutive reports whether an index goes up by one with the counter.
