@@ -14,9 +14,14 @@ func (rt *Runtime) NewCallback(serve func(t *Thread, frame *engine.CFrame), fore
 	if !ok {
 		throw("System.PlatformNotSupportedException", "C cannot call back into managed code on this engine.")
 	}
+	return Must(backEnd.NewCallback(rt.AddCallback(serve), foreign))
+}
+
+// AddCallback returns the id by which ServeForeign reaches serve.
+func (rt *Runtime) AddCallback(serve func(t *Thread, frame *engine.CFrame)) uint64 {
 	id := rt.numCallbacks.Add(1)
 	rt.callbacks.Set(id, new(callback(serve)))
-	return Must(backEnd.NewCallback(uint64(id), foreign))
+	return uint64(id)
 }
 
 func (h host) Callback(id uint64, frame *engine.CFrame) {
@@ -40,8 +45,9 @@ func (rt *Runtime) ServeForeign(id uint64, frame *engine.CFrame) {
 		_ = rt.Attach(serve) // It fails only if the run has ended.
 		return
 	}
-	// A native of this thread has called C. No panic may pass through C's frames.
+	// A native or the interpreter has called C. No panic may pass through C's frames.
 	running := t.running.Load()
+	defer t.State.InC.Store(t.State.InC.Swap(0))
 	if fault, ok := capture(func() { t.enter(); t.Scope(func() { serve(t) }) }).(*internalError); ok {
 		t.abort(fault.Error())
 	}

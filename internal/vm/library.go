@@ -63,6 +63,13 @@ type Reflecting interface {
 	FieldObject(t *Thread, f *types.Field) Ref
 }
 
+// Observing is a Library that lets the program see each exception before any handler does.
+type Observing interface {
+	// ThrowHandlers returns a static field. While that is not null, each throw passes its value to Thrown.
+	ThrowHandlers() *types.Field
+	Thrown(t *Thread, handlers, exception Ref)
+}
+
 // Explainer is a Library with advice to add to a load error.
 type Explainer interface {
 	Explain(err *types.Error) string

@@ -115,6 +115,7 @@ type wellKnown struct {
 	exception   *abi.MethodTable
 	trace       *abi.MethodTable // long[]
 	traceOffset uintptr
+	observers   *Ref // the field of an Observing library
 }
 
 func (rt *Runtime) known() *wellKnown {
@@ -123,7 +124,12 @@ func (rt *Runtime) known() *wellKnown {
 
 func (rt *Runtime) findWellKnown() *wellKnown {
 	exception := rt.Class("System.Exception")
+	observers := new(Ref)
+	if library, ok := rt.Library.(Observing); ok {
+		observers = abi.At[Ref](rt.staticStorage(library.ThrowHandlers()))
+	}
 	return &wellKnown{
+		observers:   observers,
 		exception:   rt.Table(exception),
 		trace:       rt.Table(rt.Loader.Primitive(types.I8).VectorOf()),
 		traceOffset: fieldOffset(exception, "_stackTrace"),

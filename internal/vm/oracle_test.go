@@ -90,3 +90,25 @@ func TestAgainstDotnet(t *testing.T) {
 		})
 	}
 }
+
+func TestEndingsAgainstDotnet(t *testing.T) {
+	program := compile(t, "endings")
+	t.Setenv("DOTNET_GCHeapHardLimit", "0x8000000")
+	for ending, report := range map[string]string{
+		"thread": "Unhandled exception. System.FormatException", "pool": "Unhandled exception. System.FormatException",
+		"finalizer": "Unhandled exception. System.InvalidOperationException: in a finalizer", "rude": "Unhandled exception. Rude",
+		"failfast": "Process terminated.\nenough", "overflow": "Stack overflow.\nRepeated ",
+		"forgiven": "", "exit": "", "code": "", "handler": "", "careful": "", "first-chance": "", "memory": "", "named": "",
+	} {
+		t.Run(ending, func(t *testing.T) {
+			want := testenv.RunOnDotnet(t, program, ending)
+			if want.Status < 0 { // killed by SIGABRT
+				want.Status = vm.AbortStatus
+			}
+			got := run(t, launch.Options{Config: vm.Config{Program: program, Args: []string{ending}, HeapLimit: 128 << 20}, Library: launch.DotNet})
+			if got.Stdout != want.Stdout || got.Status != want.Status || !strings.HasPrefix(got.Stderr, report) || report == "" && got.Stderr != "" {
+				t.Errorf("got %+v, want %+v and a report that starts with %q", got, want, report)
+			}
+		})
+	}
+}

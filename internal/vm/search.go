@@ -11,9 +11,10 @@ import (
 type search struct {
 	traceRecorder
 	flight
-	depth   int // of the frames being visited: how many calls from Go lie below
-	handled bool
-	visit   func(engine.Frame) bool // visitFrame, bound once
+	depth    int // of the frames being visited: how many calls from Go lie below
+	handled  bool
+	observed bool                    // the program has been told of the throw, or does not want to be
+	visit    func(engine.Frame) bool // visitFrame, bound once
 }
 
 // plan runs the first pass, and returns what the second must do.
@@ -27,6 +28,7 @@ func (t *Thread) plan(exception Ref, rethrow bool) flight {
 	}
 	s.flight, s.depth, s.handled = flight{exception: exception}, len(t.boundaries), false
 	s.beginTrace(exception, rethrow)
+	s.observed = *t.known().observers == 0 || !s.isException
 	t.frames(s.visit)
 	s.storeTrace(exception)
 	f, handled := s.flight, s.handled
@@ -45,6 +47,9 @@ func (s *search) visitFrame(frame engine.Frame) (more bool) {
 		return !s.handled
 	}
 	s.addToTrace(frame)
+	if !s.observed {
+		s.notifyObservers()
+	}
 	for c := frame.Clause; c >= 0 && !s.handled; c = frame.Code.Clauses[c].Next {
 		if at := (handler{frame, c, int32(s.depth)}); frame.Code.Clauses[c].Kind == ir.Fault {
 			s.faults = append(s.faults, at)
@@ -53,6 +58,16 @@ func (s *search) visitFrame(frame engine.Frame) (more bool) {
 		}
 	}
 	return !s.handled
+}
+
+// notifyObservers ignores what they throw.
+func (s *search) notifyObservers() {
+	t := s.t
+	s.observed = true
+	s.storeTrace(s.exception)
+	if handlers := t.Pin(*t.known().observers); handlers != 0 {
+		t.Try(func() { libraryAs[Observing](t, "observers").Thrown(t, handlers, s.exception) })
+	}
 }
 
 // offer asks a catch or filter whether it takes the exception.

@@ -20,11 +20,14 @@ type Natives struct {
 	signals  handles[waitable]
 	monitors handles[lowLevelMonitor]
 	waits    waitSet
+
+	namedLock sync.Mutex
+	named     map[string]*waitable // by path
 }
 
 // Bind adds the natives to a table. They report Win32 errors through setErrno.
 func Bind(table *corelib.Table, setErrno func(t *vm.Thread, code int)) {
-	n := &Natives{setErrno: setErrno}
+	n := &Natives{setErrno: setErrno, named: map[string]*waitable{}}
 	n.bindThreads(table)
 	n.bindWaits(table)
 	n.bindLowLevelMonitors(table)

@@ -11,7 +11,9 @@ import (
 
 // Win32 error numbers.
 const (
+	errorFileNotFound  = 2
 	errorInvalidHandle = 6
+	errorAlreadyExists = 183
 	errorTooManyPosts  = 298
 )
 
@@ -22,8 +24,8 @@ func (n *Natives) bindWaits(table *corelib.Table) {
 			c.ReturnPtr(n.signals.add(&waitable{kind: semaphore, count: c.Int(1), max: c.Int(2)}))
 		},
 		"PAL_CreateMutexW": n.createMutex,
-		"PAL_OpenMutexW":   refuseNamedMutex,
-		"CloseHandle":      func(c *vm.Call) { c.ReturnBool(n.signals.remove(c.Ptr(0)) != nil) },
+		"PAL_OpenMutexW":   n.openMutex,
+		"CloseHandle":      n.closeHandle,
 		"SetEvent":         n.signal,
 		"ReleaseMutex":     n.signal,
 		"ResetEvent":       n.resetEvent,
@@ -72,19 +74,12 @@ func (n *Natives) createEvent(c *vm.Call) {
 	c.ReturnPtr(n.signals.add(event))
 }
 
-func (n *Natives) createMutex(c *vm.Call) {
-	if qcall.UTF16(c.Ptr(1)) != "" {
-		refuseNamedMutex(c)
+func (n *Natives) closeHandle(c *vm.Call) {
+	o := n.signals.remove(c.Ptr(0))
+	if o != nil && o.named != nil {
+		c.Blocking(func() { n.closeNamed(o) })
 	}
-	o := &waitable{kind: mutex}
-	if c.Bool(0) {
-		n.waits.wait(c.Thread, waitRequest{objects: []*waitable{o}})
-	}
-	c.ReturnPtr(n.signals.add(o))
-}
-
-func refuseNamedMutex(c *vm.Call) {
-	c.Throw("System.PlatformNotSupportedException", "cil does not support named mutexes.")
+	c.ReturnBool(o != nil)
 }
 
 func (n *Natives) signal(c *vm.Call) {

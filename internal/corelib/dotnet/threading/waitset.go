@@ -30,6 +30,9 @@ type waitable struct {
 	owner      *vm.Thread
 	abandoned  bool
 	waiters    []*waiter
+
+	named  *namedMutex
+	locked bool // its owner has the named mutex's file
 }
 
 type waiter struct {
@@ -51,6 +54,13 @@ func (o *waitable) isReadyFor(t *vm.Thread) bool {
 		return o.owner == nil || o.owner == t
 	}
 	return o.count > 0
+}
+
+func (o *waitable) disown() {
+	if o.locked {
+		o.named.release()
+	}
+	o.owner, o.count, o.locked = nil, 0, false
 }
 
 // take consumes a ready object, and returns waitSignalled or waitAbandoned.
@@ -117,7 +127,14 @@ type waitRequest struct {
 	trivial      bool // Thread.Interrupt does not end it
 }
 
-func (s *waitSet) wait(t *vm.Thread, r waitRequest) (result int) {
+func (s *waitSet) wait(t *vm.Thread, r waitRequest) int {
+	if slices.ContainsFunc(r.objects, func(o *waitable) bool { return o.named != nil }) {
+		return s.waitNamed(t, r)
+	}
+	return s.waitHere(t, r)
+}
+
+func (s *waitSet) waitHere(t *vm.Thread, r waitRequest) (result int) {
 	w := &waiter{thread: t, objects: r.objects, all: r.all, result: waitTimeout}
 	if s.enqueue(w, r) {
 		return w.result
@@ -166,7 +183,8 @@ func (s *waitSet) watch(t *vm.Thread) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		for _, o := range s.owned[t] {
-			o.owner, o.count, o.abandoned = nil, 0, true
+			o.disown()
+			o.abandoned = true
 			s.wakeFor(o)
 		}
 		delete(s.owned, t)
@@ -188,7 +206,7 @@ func (s *waitSet) signal(t *vm.Thread, o *waitable, n int) (previous int, ok boo
 	case o.count > 1:
 		o.count--
 	default:
-		o.count, o.owner = 0, nil
+		o.disown()
 		s.owned[t] = slices.DeleteFunc(s.owned[t], func(other *waitable) bool { return other == o })
 	}
 	s.wakeFor(o)
