@@ -1,6 +1,8 @@
 package corelib
 
 import (
+	"sync"
+
 	"github.com/cil/cil/internal/il"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
@@ -89,12 +91,19 @@ func Nothing(s *Stub) {
 // Zero is the native of a method that has no effect, and whose result is zero or null.
 func Zero(*vm.Call) {}
 
-// Original returns a method that runs the CIL which an override of m replaces.
-// It is new at each call, and only Go may call it.
-func Original(rt *vm.Runtime, m *types.Method) *types.Method {
-	return rt.NewMethod(m.Owner, m.Name, vm.Must(m.Signature()), func() vm.Binding {
-		return vm.Binding{Body: vm.Must(il.Of(m))}
-	})
+// Shortcut returns the stub of a static method that tries a native first, and runs its own CIL if that declines.
+func Shortcut(try func(*vm.Call) bool) func(*Stub) {
+	return func(s *Stub) {
+		rt, m := s.Runtime, s.For
+		original := sync.OnceValue(func() *types.Method {
+			return rt.NewMethod(m.Owner, m.Name, vm.Must(m.Signature()), func() vm.Binding { return vm.Binding{Body: vm.Must(il.Of(m))} })
+		})
+		s.native = func(c *vm.Call) {
+			if !try(c) {
+				Forward(c, original())
+			}
+		}
+	}
 }
 
 // Forward ends a native by calling a static method that has its signature.

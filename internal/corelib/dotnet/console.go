@@ -4,11 +4,12 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"sync"
 
+	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/corelib"
 	"github.com/cil/cil/internal/corelib/dotnet/qcall"
-	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
 	"github.com/cil/cil/opcode"
 	"golang.org/x/term"
@@ -58,18 +59,35 @@ func (l *Library) bindConsole(t *corelib.Table) {
 		"ConsolePal::OpenStandardError":  func(s *corelib.Stub) { writeOpen(s, stderr, writeAccess) },
 		"ConsolePal::IsHandleRedirected": corelib.InGo(func(c *vm.Call) { c.ReturnBool(!terminals[descriptorArg(c)]()) }),
 		"ConsolePal::Read":               corelib.InGo(l.read),
-		"ConsolePal::WriteFromConsoleStream": func(s *corelib.Stub) {
-			m := s.For
-			original := sync.OnceValue(func() *types.Method { return corelib.Original(l.rt, m) })
-			corelib.InGo(func(c *vm.Call) {
-				if descriptor := descriptorArg(c); terminals[descriptor]() {
-					corelib.Forward(c, original())
-				} else {
-					l.write(c.Thread, descriptor, qcall.Span(c, 1))
-				}
-			})(s)
-		},
+		"ConsolePal::WriteFromConsoleStream": corelib.Shortcut(func(c *vm.Call) bool {
+			descriptor := descriptorArg(c)
+			if terminals[descriptor]() {
+				return false
+			}
+			l.write(c.Thread, descriptor, qcall.Span(c, 1))
+			return true
+		}),
+		// The library would load ICU to put the name in lower case.
+		"EncodingHelper::GetEncodingFromCharset": corelib.Shortcut(func(c *vm.Call) bool {
+			charset, named := l.charset()
+			if strings.EqualFold(charset, "utf-8") {
+				c.ReturnRef(abi.Ref(c.Call(c.CoreMethod("System.Text.Encoding", "get_UTF8", 0))))
+				return true
+			}
+			return !named
+		}),
 	})
+}
+
+// charset returns the encoding that the locale names.
+func (l *Library) charset() (name string, ok bool) {
+	for _, variable := range [...]string{"LC_ALL", "LC_MESSAGES", "LANG"} {
+		if locale, _ := l.getenv(variable); strings.TrimSpace(locale) != "" {
+			_, name, ok = strings.Cut(locale, ".")
+			break
+		}
+	}
+	return name, ok
 }
 
 // writeOpen makes a stream that shares a descriptor, where the library would duplicate it.
