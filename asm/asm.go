@@ -62,6 +62,10 @@ type Options struct {
 	IncludeDirs []string          // searched after the folder of the file that names another
 	Defines     map[string]string // macros, as if by #define
 
+	// OpenReference, if set, opens a referenced assembly by its simple name. It is called only for
+	// a type that the text names without class or valuetype, to learn which it is.
+	OpenReference func(name string) (*metadata.File, error)
+
 	// Image sets headers, and wins over directives such as .subsystem. Its Key signs the assembly.
 	// The assembler sets DLL, EntryPoint, VTableFixups, Exports and PDB itself.
 	Image metadata.ImageOptions

@@ -29,7 +29,6 @@ type codeBuilder struct {
 	maxStackAt span // no position if the text gives none
 	sound      bool // whether the method's header was understood
 	noBody     bool
-	hasLocals  bool
 	raw        bool // whether .emitbyte was used
 
 	graph flow.Graph
@@ -68,7 +67,7 @@ func (p *parser) methodBody(m *method, owner *class, sound bool) {
 	c.labels.reset()
 	c.bytes, c.tokens, c.marks, c.branches, c.clauses = c.bytes[:0], c.tokens[:0], c.marks[:0], c.branches[:0], c.clauses[:0]
 	c.slots, c.types, c.names, c.scopes, c.points = c.slots[:0], c.types[:0], c.names[:0], nil, nil
-	c.maxStackAt, c.sound, c.noBody, c.hasLocals, c.raw = span{}, sound, false, false, false
+	c.maxStackAt, c.sound, c.noBody, c.raw = span{}, sound, false, false
 	errors := p.errors
 	p.scopeBlock()
 	if sound {
@@ -171,7 +170,7 @@ func (p *parser) localsDecl() {
 	sound := c.sound
 	c.sound = false // until the list is understood, an unknown name is no news
 	p.parameters(&s, true)
-	c.sound, c.hasLocals = sound, true
+	c.sound = sound
 	for _, local := range p.params {
 		c.types = append(c.types, p.sig[local.sigStart:local.sigEnd]...)
 		slot, sig := len(c.slots), c.types[len(c.types)-int(local.sigEnd-local.sigStart):]

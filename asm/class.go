@@ -213,7 +213,7 @@ func (p *parser) classOverride(at span) override {
 // fieldDecl reads a field, after .field (II.16), and returns the place for its attributes.
 func (p *parser) fieldDecl(c *class) *[]attribute {
 	f := p.fieldSlab.add(field{})
-	if p.tok.kind == '[' {
+	if p.tok.kind == '[' && p.peek().kind == integer {
 		f.offset = new(p.enclosed('[', ']', math.MaxUint32))
 	}
 	for {

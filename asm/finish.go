@@ -35,7 +35,7 @@ func (p *parser) finishBody(m *method, owner *class, clean bool) {
 		m.rare().clauses = p.encodeClauses()
 	}
 	m.code, m.tokens = p.codeSlab.copyOf(c.bytes), p.offsetSlab.copyOf(c.tokens)
-	if c.hasLocals {
+	if len(c.slots) > 0 {
 		m.locals = p.localsSignature()
 	}
 	if p.errors == errors {

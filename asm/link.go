@@ -35,6 +35,7 @@ type linker struct {
 	methods      []*method
 	dataByLabel  map[string]*dataItem
 	foldedBodies map[string]metadata.Address
+	references   map[string]*metadata.File // nil for one that was not found
 	blobScratch  []byte
 }
 

@@ -1,9 +1,8 @@
 package asm
 
 import (
-	"encoding/binary"
 	"math"
-	"unicode/utf16"
+	"strings"
 
 	"github.com/cil/cil/internal/keyword"
 	"github.com/cil/cil/metadata"
@@ -128,11 +127,8 @@ func (p *parser) culture() string {
 	case p.atName():
 		return p.fileName()
 	}
-	var units []uint16
-	for data := p.assignedBytes(); len(data) >= 2 && data[0]|data[1] != 0; data = data[2:] {
-		units = append(units, binary.LittleEndian.Uint16(data))
-	}
-	return string(utf16.Decode(units))
+	name, _, _ := strings.Cut(metadata.DecodeUTF16(p.assignedBytes()), "\x00")
+	return name
 }
 
 // fileDecl reads what follows .file (II.6.2.3).

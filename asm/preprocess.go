@@ -123,9 +123,9 @@ func (p *parser) enterElse() bool {
 // skipBranch drops text, whatever faults it has, up to the matching #else or #endif.
 func (p *parser) skipBranch() {
 	for nested := 0; ; {
-		reported := len(p.problems)
+		reported := p.reporter
 		p.scan()
-		p.problems = p.problems[:reported]
+		p.reporter = reported
 		switch {
 		case p.tok.kind == endOfFile:
 			return

@@ -55,11 +55,12 @@ type callShape struct {
 const (
 	holeMark = 0xFF
 
-	holeLiteral    = 0 // the byte 0xFF itself
-	holeToken      = 1 // and a ref's index: the type as a TypeDefOrRefOrSpecEncoded
-	holeTypeName   = 2 // and a ref's index: the type's name for reflection, as a SerString
-	holeBeginSized = 3 // the compressed size of what follows, up to holeEndSized
-	holeEndSized   = 4
+	holeLiteral      = 0 // the byte 0xFF itself
+	holeToken        = 1 // and a ref's index: the type as a TypeDefOrRefOrSpecEncoded
+	holeTypeName     = 2 // and a ref's index: the type's name for reflection, as a SerString
+	holeBeginSized   = 3 // the compressed size of what follows, up to holeEndSized
+	holeEndSized     = 4
+	holeKindAndToken = 5 // like holeToken, after CLASS or VALUETYPE as the type's definition has it
 )
 
 // intern returns the unit's one ref that equals r.

@@ -97,8 +97,8 @@ func (p *parser) typedItem() listItem {
 		} else if p.tok.kind == integer {
 			item.flags = p.unsigned(math.MaxUint16-1) + 1 // ilasm's reading, made for the slots of locals
 		} else {
-			p.lexState = bracket
-			p.expectedType()
+			p.lexState = bracket // it starts the scope of the type
+			break
 		}
 		p.expect(']')
 	}
@@ -200,7 +200,7 @@ func (p *parser) methodRef(implied metadata.CallConv, defaultOwner *ref) *ref {
 	var instantiation *ref
 	switch start := len(p.sig); {
 	case p.tok.kind != '<':
-	case p.peek().kind == '[':
+	case p.atArity():
 		p.next()
 		s.generics = int(p.enclosed('[', ']', metadata.MaxUint))
 		p.expect('>')
@@ -220,6 +220,15 @@ func (p *parser) methodRef(implied metadata.CallConv, defaultOwner *ref) *ref {
 		return method
 	}
 	return p.intern(ref{kind: refMethodSpec, parent: method, sig: instantiation, shape: method.shape, at: member.at})
+}
+
+// atArity tells <[2]>, the number of a method's generic parameters, from <[scope]Type>.
+func (p *parser) atArity() bool {
+	start := p.lexState
+	p.next()
+	found := p.tok.kind == '[' && p.peek().kind == integer
+	p.lexState = start
+	return found
 }
 
 func (p *parser) fieldSignature() *ref {

@@ -1,7 +1,6 @@
 package asm
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -78,6 +77,11 @@ func (p *parser) baseType() *ref {
 		}
 	case "valuetype":
 	default:
+		if p.tok.kind == '[' { // ikdasm leaves the keyword out when it cannot find the assembly
+			name := p.className()
+			p.sig = appendHole(p.sig, holeKindAndToken, name)
+			return name
+		}
 		p.unnamedType()
 		return nil
 	}
@@ -128,12 +132,15 @@ func (p *parser) acceptPrimitive() (metadata.ElementType, bool) {
 }
 
 func (p *parser) expectedType() {
-	if p.tok.kind != '[' && !p.atName() {
+	if !p.atName() {
 		p.expected("a type")
 	}
 	problem := p.errorf(p.tok.span, "expected a type, found %s", shorten(p.tok.text))
 	problem.help = "a class name needs class or valuetype before it"
-	problem.suggest(nearest(p.tok.text, append(spellings(keyword.Primitive, keyword.Method, keyword.Field), "class", "valuetype", "instance")))
+	near := nearest(p.tok.text, append(spellings(keyword.Primitive, keyword.Method, keyword.Field), "class", "valuetype", "instance"))
+	if strings.EqualFold(near, p.tok.text) || strings.ToLower(p.tok.text) == p.tok.text { // else it looks like a class
+		problem.suggest(near)
+	}
 	const csharp = " sbyte:int8 byte:uint8 short:int16 ushort:uint16 long:int64 ulong:uint64 float:float32 double:float64 "
 	if _, rest, found := strings.Cut(csharp, " "+p.tok.text+":"); found {
 		spelling, _, _ := strings.Cut(rest, " ")
@@ -183,9 +190,18 @@ func (p *parser) modifier(start int, element metadata.ElementType) {
 	p.sig = slices.Insert(p.sig, start, appendHole([]byte{byte(element)}, holeToken, modifier)...)
 }
 
-// arraySuffix reads array bounds (II.14.2), unless the bracket starts the scope of a name that follows the type.
+// atArrayBounds tells them from the scope of a name that follows a type.
+func (p *parser) atArrayBounds() bool {
+	if p.tok.kind != '[' {
+		return false
+	}
+	after := p.peek().kind
+	return after == ']' || after == ',' || after == integer || after == ellipsis
+}
+
+// arraySuffix reads array bounds (II.14.2), if they are there.
 func (p *parser) arraySuffix(start int) bool {
-	if after := p.peek().kind; after != ']' && after != ',' && after != integer && after != ellipsis {
+	if !p.atArrayBounds() {
 		return false
 	}
 	at := p.tok.span
@@ -301,135 +317,4 @@ func (p *parser) typeParameter() {
 			help = "!Name is a parameter of the class, and !!Name one of the method"
 	}
 	p.putCount(max(index, 0))
-}
-
-// className reads a reference to a class by name (II.7.3).
-func (p *parser) className() *ref {
-	at := p.tok.span
-	var parent *ref
-	switch {
-	case p.tok.kind == '[':
-		parent = p.scope()
-	case p.tok.kind == directive:
-		return p.relativeClass()
-	case p.atRawToken():
-		return p.rawToken()
-	case p.alias().class != nil:
-		defer p.next()
-		return p.alias().class
-	}
-	return p.slashedName(parent, at)
-}
-
-func (p *parser) slashedName(parent *ref, at span) *ref {
-	for depth := 0; depth < maxNesting; depth++ {
-		namespace, name := p.qualifiedName()
-		parent = p.intern(ref{kind: refType, parent: parent, namespace: namespace, name: name, at: p.since(at)})
-		if !p.accept('/') {
-			return parent
-		}
-	}
-	p.fail(at, "this name is nested more than %d deep", maxNesting)
-	return nil
-}
-
-func (p *parser) scope() *ref {
-	p.expect('[')
-	scope := ref{kind: refAssembly, at: p.tok.span}
-	switch {
-	case p.accept('*'):
-		scope.kind = refNoScope
-	case p.atRawToken():
-		defer p.expect(']')
-		return p.rawToken()
-	case p.acceptWord(".module"):
-		scope.kind = refModule
-		fallthrough
-	default:
-		scope.name = p.fileName()
-	}
-	p.expect(']')
-	return p.intern(scope)
-}
-
-func (p *parser) relativeClass() *ref {
-	p.contextUses++
-	var named *ref
-	switch which := p.tok.text; {
-	case which != ".this" && which != ".base" && which != ".nester":
-		p.expected("a class name")
-	case p.class == nil:
-	case which == ".this":
-		named = p.class.name
-	case which == ".nester":
-		named = p.class.name.parent
-	case p.class.extends != nil:
-		named = p.class.extends
-	default:
-		named = p.coreType("System", "Object", p.tok.span)
-	}
-	if named == nil {
-		p.fail(p.tok.span, "%s names no class here", p.tok.text)
-	}
-	p.next()
-	return named
-}
-
-func (p *parser) atRawToken() bool { return p.keyword() == "mdtoken" && p.peek().kind == '(' }
-
-func (p *parser) rawToken() *ref {
-	at := p.tok.span
-	value := p.rawNumber(32)
-	return p.intern(ref{kind: refToken, value: value, resolved: true, at: at, name: metadata.Token(value).String()})
-}
-
-// typeSpec reads a type where a token is wanted (II.7.3). "class Name" gives the same token as
-// the bare name; typespec(type) forces a row of the TypeSpec table.
-func (p *parser) typeSpec() *ref {
-	at, start := p.tok.span, len(p.sig)
-	switch word := p.keyword(); {
-	case p.tok.kind == '[':
-		scope := p.scope()
-		if p.tok.kind == doubleColon {
-			return scope
-		}
-		return p.slashedName(scope, at)
-	case word == "typespec" && p.peek().kind == '(':
-		p.next()
-		p.expect('(')
-		p.parseType()
-		p.expect(')')
-	case !p.atType():
-		return p.className()
-	default:
-		p.parseType()
-		if named := p.plainClass(p.sig[start:], word == "class", at); named != nil {
-			p.sig = p.sig[:start]
-			return named
-		}
-	}
-	return p.intern(ref{kind: refTypeSpec, sig: p.finishBlob(start), at: p.since(at)})
-}
-
-// plainClass returns the class if sig is nothing but its name.
-func (p *parser) plainClass(sig []byte, saidClass bool, at span) *ref {
-	const holeSize = 6
-	switch element := metadata.ElementType(sig[0]); {
-	case len(sig) == 1+holeSize && (element == metadata.ElemClass || element == metadata.ElemValueType):
-		return p.refs[binary.LittleEndian.Uint32(sig[3:])]
-	case saidClass && element == metadata.ElemObject:
-		return p.coreType("System", "Object", at)
-	case saidClass && element == metadata.ElemString:
-		return p.coreType("System", "String", at)
-	}
-	return nil
-}
-
-// inheritedType reads a base class or caught class, where the runtime wants a name even for object.
-func (p *parser) inheritedType() *ref {
-	t := p.typeSpec()
-	if t.kind == refTypeSpec && t.sig.name == string(rune(metadata.ElemObject)) {
-		return p.coreType("System", "Object", t.at)
-	}
-	return t
 }

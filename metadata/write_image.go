@@ -89,6 +89,9 @@ func (b *Builder) Image(options ImageOptions) ([]byte, error) {
 	if b.err != nil {
 		return nil, b.err
 	}
+	if methods := b.tables[TableMethodDef]; b.RowCount(TableParam) == math.MaxUint16 && len(methods) > 0 && methods[len(methods)-1] > math.MaxUint16 {
+		b.Add(TableParam, 0, 0, 0) // the last method's empty run needs a wide index; a nameless result row changes nothing else
+	}
 	w := &imageWriter{ImageOptions: options, builder: b}
 	if err := w.setHeader(); err != nil {
 		return nil, err

@@ -149,7 +149,7 @@ func (w *rootWriter) encode(t Table, rva func(Address) uint32) ([]uint32, error)
 			case c.Kind == ColumnRow:
 				cell = w.newToken(c.Table.Token(cell)).Row()
 			case c.Kind == ColumnList && cell == limit+1:
-				cell = 0 // an empty run at the end of a table of exactly 65,535 rows
+				return nil, fmt.Errorf("the format cannot end %v with an empty row when %v has exactly 65,535 rows; add or remove one", t, c.Table)
 			case isRVA:
 				cell = rva(Address(cell))
 			}

@@ -69,10 +69,10 @@ there is one already. After an error nothing is written.`,
 	flags.BoolVar(&job.options.Debug, "debug", false, "also write a portable PDB, with the lines of .line or else of the text")
 	flags.BoolVar(&job.options.ShortForms, "optimize", false, "use the shortest form of each instruction")
 	flags.BoolVar(&job.options.FoldBodies, "fold", false, "let methods with identical bodies share one")
-	flags.StringArrayVarP(&job.options.IncludeDirs, "include", "I", nil, "also look in `DIR` for included files and resources")
+	flags.StringArrayVarP(&job.options.IncludeDirs, "include", "I", nil, "also look in `DIR` for included files, resources and referenced assemblies")
 	flags.StringArrayVarP(&defines, "define", "D", nil, "define a macro, as `NAME` or NAME=TEXT")
 	flags.StringVar(&job.keyFile, "key", "", "sign with the strong-name key pair in `FILE`.snk")
-	flags.StringVar(&job.resourceFile, "win32-resources", "", "embed the Win32 resources in `FILE`.res")
+	flags.StringVar(&job.resourceFile, "win32-resources", "", "embed the Win32 resources in `FILE`, a .res file or COFF object")
 	return cmd
 }
 
@@ -98,6 +98,7 @@ func (j *asmJob) run() (asm.Diagnostics, error) {
 		read = append(read, path)
 		return input.ReadNamedFile(path)
 	}
+	j.options.OpenReference = input.References(append([]string{filepath.Dir(j.inputs[0])}, j.options.IncludeDirs...)...)
 	j.options.DocumentPath = func(name string) string {
 		if path, err := filepath.Abs(name); err == nil {
 			return path

@@ -10,11 +10,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/cil/cil/asm"
 	"github.com/cil/cil/internal/diag"
+	"github.com/cil/cil/internal/locate"
 	"github.com/cil/cil/internal/mapfile"
 	"github.com/cil/cil/metadata"
 )
@@ -66,7 +68,7 @@ func hasTextName(path string) bool {
 func FromMemory(path string, data []byte) (*Assembly, error) {
 	a := &Assembly{IsText: !bytes.HasPrefix(data, []byte("MZ"))}
 	if a.IsText {
-		options := asm.Options{Debug: true, IgnoreLines: true, ReadFile: ReadNamedFile}
+		options := asm.Options{Debug: true, IgnoreLines: true, ReadFile: ReadNamedFile, OpenReference: References(filepath.Dir(path))}
 		result, err := asm.Assemble(options, asm.Source{Name: path, Text: data})
 		if err != nil {
 			return nil, err
@@ -100,6 +102,21 @@ func (a *Assembly) Line(method metadata.Token, offset uint32) (file string, line
 		return "", 0, false
 	}
 	return pdb.DocumentName(point.Document), int(point.StartLine), true
+}
+
+// References returns a function that opens an assembly from the folders, or else from the installed .NET.
+func References(folders ...string) func(name string) (*metadata.File, error) {
+	return func(name string) (*metadata.File, error) {
+		searched := folders
+		if framework, err := locate.DotNet(); err == nil {
+			searched = append(slices.Clip(folders), framework.Dir)
+		}
+		path, err := locate.Assembly(name, searched)
+		if err != nil {
+			return nil, err
+		}
+		return metadata.Open(path)
+	}
 }
 
 // ReadSource reads a file of text that the user named.
