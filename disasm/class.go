@@ -27,7 +27,7 @@ func (p *printer) classHeader(row uint32) {
 	p.start(".class ")
 	p.tokenComment(token)
 	p.flags(keyword.Type, uint32(t.Flags), bitIf(p.securityFlag(token), metadata.TypeHasSecurity), unusual)
-	p.qualifiedName(t.Namespace, t.Name)
+	p.typeName(token)
 	p.genericDeclaration(token)
 	if t.Extends != 0 {
 		p.wrap(continuation)
@@ -86,9 +86,8 @@ func (p *printer) openClass(row uint32) {
 }
 
 func (p *printer) closeClass(row uint32) {
-	t := p.f.TypeDef(row)
 	p.start("} // end of class ")
-	p.qualifiedName(t.Namespace, t.Name)
+	p.typeName(metadata.TableTypeDef.Token(row))
 	p.text("\n\n")
 }
 

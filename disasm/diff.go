@@ -155,6 +155,7 @@ func (p *printer) manifestItems() []item {
 	}
 	items = append(items, p.item(func() { p.text("image") }, func() {
 		p.current = 0
+		p.checkStructure()
 		p.imageDirectives()
 		p.win32Resources()
 		p.vtableFixups()

@@ -57,7 +57,7 @@ func (p *printer) maybeQuoted(name string, dots bool) {
 // qualifiedName prints the name of a type, which an assembler splits at the last dot.
 func (p *printer) qualifiedName(namespace, name string) {
 	switch {
-	case strings.Contains(name, "."):
+	case name == "" || strings.Contains(name, "."):
 		p.quoted(namespace, '\'')
 		p.char('.')
 		p.quoted(name, '\'')
@@ -224,7 +224,7 @@ func (p *printer) constant(c metadata.ConstantRow) {
 	switch size := c.Type.Size(); {
 	case c.Type == metadata.ElemString:
 		p.utf16String(c.Value)
-	case c.Type == metadata.ElemClass:
+	case c.Type == metadata.ElemClass && string(c.Value) == "\x00\x00\x00\x00":
 		p.text("nullref")
 	case size == 0 || len(c.Value) < size:
 		p.text("nullref ")

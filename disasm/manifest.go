@@ -39,6 +39,7 @@ func (p *printer) manifest() {
 		}
 	}
 	p.current = 0
+	p.checkStructure()
 	p.imageDirectives()
 	p.win32Resources()
 	p.vtableFixups()

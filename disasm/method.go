@@ -10,8 +10,11 @@ import (
 // signatureColumn is the column at which a method's header goes on.
 const signatureColumn = len(".method ")
 
-// columnSequence is the column of the Param table that numbers the parameter.
-const columnSequence = 1
+// Columns of the Param table that are read on their own.
+const (
+	columnParamFlags = 0
+	columnSequence   = 1
+)
 
 // method prints a method (ECMA-335 II.15.4).
 func (p *printer) method(row uint32) {
@@ -88,7 +91,7 @@ func (p *printer) methodFlags(token metadata.Token, method metadata.MethodDefRow
 func (p *printer) methodSignature(token metadata.Token, method metadata.MethodDefRow) {
 	lineStart := len(p.out)
 	r := metadata.NewSigReader(method.Signature)
-	conv, _, count := r.MethodHeader()
+	conv, arity, count := r.MethodHeader()
 	rows := p.parameterRows(token.Row(), count)
 	if conv.HasThis() == (method.Flags&metadata.MethodStatic == 0) {
 		p.callConv(conv)
@@ -99,6 +102,9 @@ func (p *printer) methodSignature(token metadata.Token, method metadata.MethodDe
 	p.char(' ')
 	p.declaredName(token, method.Name)
 	p.genericDeclaration(token)
+	if arity != p.genericParams(token).Len() && r.Err() == nil {
+		p.damaged("the signature has another number of generic parameters")
+	}
 	p.char('(')
 	column := signatureColumn + len(p.out) - lineStart
 	if column > 64 {
@@ -160,11 +166,16 @@ func (p *printer) parameter(r *metadata.SigReader, row uint32) string {
 func (p *printer) parameterDetails(method uint32) {
 	for row := range p.f.Params(method).All() {
 		sequence, token := int(p.f.Cell(metadata.TableParam, row, columnSequence)), metadata.TableParam.Token(row)
-		if sequence >= len(p.scratch.paramRows) {
-			p.damagedLine("Param " + token.String() + " belongs to no parameter")
+		if sequence >= len(p.scratch.paramRows) || p.scratch.paramRows[sequence] != row {
+			p.damagedLine("Param " + token.String() + " belongs to no parameter, or to one that has another")
 			continue
 		}
 		constant, hasConstant := p.constantOf(token)
+		_, hasMarshal := p.marshalOf(token)
+		flags := p.f.Cell(metadata.TableParam, row, columnParamFlags) & uint32(metadata.ParamHasDefault|metadata.ParamHasMarshal)
+		if flags != bitIf(hasConstant, metadata.ParamHasDefault)|bitIf(hasMarshal, metadata.ParamHasMarshal) {
+			p.warn("the flags of Param " + token.String() + " will be made to agree with its default value and marshalling")
+		}
 		if hasConstant || p.hasAttributes(token) {
 			p.start(".param [")
 			p.int(int64(sequence))

@@ -10,7 +10,10 @@ import (
 )
 
 // globalType is the TypeDef row of <Module>, which holds global fields and methods.
-const globalType = 1
+const (
+	globalType     = 1
+	globalTypeName = "<Module>"
+)
 
 // Rows can share a body or a name, so a small hostile file can stand for
 // terabytes of text. Real ones give about 12 bytes of it for each of their own.

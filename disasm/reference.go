@@ -116,7 +116,16 @@ func (p *printer) className(t metadata.Token, depth int) {
 	default:
 		p.scope(outer)
 	}
-	p.qualifiedName(p.f.TypeName(t))
+	p.typeName(t)
+}
+
+// typeName prints a type's own name. An assembler knows the global type by its usual one.
+func (p *printer) typeName(t metadata.Token) {
+	if t == metadata.TableTypeDef.Token(globalType) {
+		p.name(globalTypeName)
+	} else {
+		p.qualifiedName(p.f.TypeName(t))
+	}
 }
 
 func (p *printer) scope(t metadata.Token) {

@@ -67,7 +67,8 @@ func (p *PDB) AppendSequencePoints(points []SequencePoint, method uint32) ([]Seq
 			continue
 		}
 		offset += step
-		lines, columns := r.Uint(), uint32(0)
+		var columns uint32
+		lines := r.Uint()
 		if lines == 0 {
 			columns = r.Uint()
 		} else {

@@ -157,6 +157,21 @@ func (f *File) CheckRow(token Token) error {
 	return nil
 }
 
+// CheckOrder returns an error if the file says that a table is sorted and it is
+// not. Look-ups, like those of .NET, may then miss some of its rows.
+func (f *File) CheckOrder(id Table) error {
+	if f.RowCount(id) == 0 || !f.tables[id].sorted {
+		return nil
+	}
+	keys := f.tables[id].column(schemas[id].Key, nil)
+	for i := uint32(1); i < keys.rows; i++ {
+		if keys.at(i) < keys.at(i-1) {
+			return damaged(id.String()+" table", f.offsetOf(f.tables[id].row(i+1).data), "row %d is out of order", i+1)
+		}
+	}
+	return nil
+}
+
 func (f *File) validCell(c Column, cell uint32) bool {
 	// A PDB's rows refer to tables of its module, which it does not hold.
 	inModule := func(t Table) bool { return f.pdbStream != nil && t < TableDocument }

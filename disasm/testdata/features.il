@@ -63,6 +63,8 @@
   .event [mscorlib]System.Action Changed { .other instance !0 Box`1::Fetch() }
 }
 
+.class 'Nameless'.'' { }
+
 .class public abstract sealed Code
 {
   .method static pinvokeimpl("libc" as "puts" ansi lasterr cdecl) int32 marshal(int32) Puts([in][opt] uint8[] marshal(uint8[4 + 1]) text, int32) preservesig
