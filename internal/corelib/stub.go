@@ -1,8 +1,6 @@
 package corelib
 
 import (
-	"sync"
-
 	"github.com/cil/cil/internal/il"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
@@ -90,40 +88,6 @@ func Nothing(s *Stub) {
 
 // Zero is the native of a method that has no effect, and whose result is zero or null.
 func Zero(*vm.Call) {}
-
-// Shortcut returns the stub of a static method that tries a native first, and runs its own CIL if that declines.
-func Shortcut(try func(*vm.Call) bool) func(*Stub) {
-	return func(s *Stub) {
-		rt, m := s.Runtime, s.For
-		original := sync.OnceValue(func() *types.Method {
-			return rt.NewMethod(m.Owner, m.Name, vm.Must(m.Signature()), func() vm.Binding { return vm.Binding{Body: vm.Must(il.Of(m))} })
-		})
-		s.native = func(c *vm.Call) {
-			if !try(c) {
-				Forward(c, original())
-			}
-		}
-	}
-}
-
-// Forward ends a native by calling a static method that has its signature.
-func Forward(c *vm.Call, target *types.Method) {
-	isStruct := func(t *types.Type) bool { return t.Underlying().Kind == types.ValueType }
-	sig := vm.Must(target.Signature())
-	args := make([]uint64, len(sig.Params))
-	for i, param := range sig.Params {
-		if isStruct(param) {
-			args[i] = uint64(c.Struct(i))
-		} else {
-			args[i] = c.Uint64(i)
-		}
-	}
-	if result := c.Call(target, args...); isStruct(sig.Return) {
-		c.ReturnStruct(uintptr(result))
-	} else {
-		c.ReturnUint64(result)
-	}
-}
 
 // Throw raises an exception of a core class whose constructor takes a message.
 func (s *Stub) Throw(class, message string) {

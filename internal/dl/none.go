@@ -21,3 +21,8 @@ func Call(uintptr, ...uintptr) uintptr { return 0 }
 
 // NewCallback has no C code that could call f.
 func NewCallback(func(a, b uintptr)) uintptr { return 0 }
+
+// NewWideCallback has no C code that could call f.
+func NewWideCallback(func(ints [6]uint64, floats [8]uint64, stack [8]uint64) uint64) uintptr {
+	return 0
+}

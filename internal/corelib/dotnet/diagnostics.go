@@ -3,7 +3,6 @@ package dotnet
 import (
 	"github.com/cil/cil/internal/corelib"
 	"github.com/cil/cil/internal/vm"
-	"github.com/cil/cil/opcode"
 )
 
 // bindDiagnostics answers for a process that no debugger or tracer can attach to.
@@ -26,17 +25,5 @@ func bindDiagnostics(t *corelib.Table) {
 	t.Overrides(corelib.Stubs{
 		"XplatEventLogger::InitializePersistentListener": corelib.Nothing,
 		"EventPipeEventProvider::Register":               corelib.Nothing,
-		"ArrayPoolEventSource::.cctor":                   writeSilentSource,
-		"FrameworkEventSource::.cctor":                   writeSilentSource,
-		"NativeRuntimeEventSource::.cctor":               writeSilentSource,
-		"TplEventSource::.cctor":                         writeSilentSource,
 	})
-}
-
-// writeSilentSource leaves one of the runtime's own event sources unregistered,
-// and so never enabled. Registering one compiles hundreds of methods.
-func writeSilentSource(s *corelib.Stub) {
-	s.Allocate(s.For.Owner)
-	s.Field(opcode.Stsfld, s.For.Owner.FindField("Log"))
-	s.Op(opcode.Ret)
 }

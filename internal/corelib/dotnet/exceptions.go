@@ -11,12 +11,7 @@ import (
 
 // NewException implements vm.Library.
 func (l *Library) NewException(t *vm.Thread, class *types.Type, message string, inner abi.Ref) abi.Ref {
-	// A lone string is the name of a parameter to some constructors.
-	constructor := class.FindMethodBySig(".ctor", t.Loader.Core(types.String), t.Loader.Core(types.Exception))
-	if message == "" || constructor == nil {
-		return t.ConstructException(class, message, inner)
-	}
-	return t.Construct(constructor, uint64(t.NewString(message)), uint64(inner))
+	return t.ConstructException(class, message, inner)
 }
 
 // Unhandled implements vm.Library.

@@ -85,6 +85,7 @@ func (l *Library) Load(rt *vm.Runtime) (*types.Module, error) {
 	l.bindMessages(t)
 	bindComparers(t)
 	bindDiagnostics(t)
+	bindEventSources(t)
 
 	core := rt.Loader.AddModule(l.core, l.core.Path)
 	l.assemblies.Store(coreName+".dll", core)

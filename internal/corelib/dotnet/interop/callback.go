@@ -1,6 +1,7 @@
 package interop
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,6 +18,32 @@ func (l *Linker) newForeignEntry() uintptr {
 	return dl.NewCallback(func(id, frame uintptr) { l.rt.ServeForeign(uint64(id), abi.At[engine.CFrame](frame)) })
 }
 
+// newFunction returns a C function that calls serve.
+func (l *Linker) newFunction(serve func(*vm.Thread, *engine.CFrame)) uintptr {
+	if _, ok := l.rt.Engine.(engine.Callbacks); ok {
+		return l.rt.NewCallback(serve, l.foreignEntry())
+	}
+	// An engine without machine code has Go's callbacks, which are few and return only an integer.
+	if runtime.GOARCH != "amd64" {
+		return l.rt.NewCallback(serve, 0) // It says that it cannot.
+	}
+	id := l.rt.AddCallback(serve)
+	return dl.NewWideCallback(func(ints [6]uint64, floats [8]uint64, stack [8]uint64) uint64 {
+		frame := &pinnedFrame{stack: stack}
+		frame.CFrame = engine.CFrame{Ints: ints, Floats: floats, Stack: abi.AddressOf(&frame.stack)}
+		var pinner runtime.Pinner
+		pinner.Pin(frame)
+		defer pinner.Unpin()
+		l.rt.ServeForeign(id, &frame.CFrame)
+		return frame.IntResults[0]
+	})
+}
+
+type pinnedFrame struct {
+	engine.CFrame
+	stack [8]uint64
+}
+
 // callback returns the C function of an [UnmanagedCallersOnly] method.
 func (l *Linker) callback(m *types.Method) uintptr {
 	if l.rt.IsLibrary(m.Module) && (m.Owner.Name == "ConsolePal" || m.Owner.Name == "Process" || m.Owner.Name == "PosixSignalRegistration") {
@@ -27,9 +54,9 @@ func (l *Linker) callback(m *types.Method) uintptr {
 		n := l.describe(m)
 		n.raw = true
 		stub := l.reverseStub(n, m)
-		address, _ = l.entries.LoadOrStore(m, l.rt.NewCallback(func(t *vm.Thread, frame *engine.CFrame) {
+		address, _ = l.entries.LoadOrStore(m, l.newFunction(func(t *vm.Thread, frame *engine.CFrame) {
 			t.Call(stub, uint64(abi.AddressOf(frame)), 0)
-		}, l.foreignEntry()))
+		}))
 	}
 	return address.(uintptr)
 }
@@ -55,7 +82,6 @@ func (l *Linker) functionFor(t *vm.Thread, delegate abi.Ref) uintptr {
 	stub := l.stub(stubKey{"Callback", class}, func() *types.Method {
 		return l.reverseStub(l.describeDelegate(class), class.FindMethod("Invoke", -1))
 	})
-	foreign := l.foreignEntry()
 
 	d.Lock()
 	defer d.Unlock()
@@ -69,7 +95,7 @@ func (l *Linker) functionFor(t *vm.Thread, delegate abi.Ref) uintptr {
 	}
 	if len(d.unused) == 0 {
 		fresh := &thunk{delegate: vm.Must(t.Heap.NewHandle(heap.WeakResurrection, 0))}
-		fresh.address = l.rt.NewCallback(fresh.serve, foreign)
+		fresh.address = l.newFunction(fresh.serve)
 		d.byAddress[fresh.address], d.unused = fresh, append(d.unused, fresh)
 	}
 	chosen := d.unused[len(d.unused)-1]

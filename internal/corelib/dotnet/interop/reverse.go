@@ -154,6 +154,9 @@ func (c *reverseCall) send(how *conversion) {
 		return
 	}
 	words := alignUp(how.size, abi.WordSize) / abi.WordSize
+	if _, ok := c.rt.Engine.(engine.Callbacks); !ok && (words > 1 || how.isFloatWord(0)) {
+		refuse("On the interpreter, a callback can return only an integer or a pointer.")
+	}
 	local := c.NewLocal(c.words(how, 0, words))
 	how.toNative(c.Stub, managed, func() { c.Address(local) })
 	ints, floats := 0, 0

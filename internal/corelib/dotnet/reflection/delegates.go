@@ -58,10 +58,7 @@ func tryBind(c *vm.Call, m *types.Method, flags bindingFlags) bool {
 	}
 	invoke := vm.Must(c.TypeOf(delegate).FindMethod("Invoke", -1).Signature())
 	sig := vm.Must(m.Signature())
-	params := sig.Params
-	if !m.IsStatic() {
-		params = append([]*types.Type{m.ThisType()}, params...)
-	}
+	params := corelib.ArgumentTypes(m)
 	closed := len(params) == len(invoke.Params)+1
 	switch {
 	case closed && (flags&openOnly != 0 || !canCloseOver(c, m, params[0], target, flags)):

@@ -67,6 +67,7 @@ static unsafe class RuntimeTests
         using var listener = new Listener();
         listener.EnableEvents(source, EventLevel.Verbose);
         source.Ping(4);
+        Show(() => EventSource.GetSources().Select(s => s.Name).Where(name => name.Contains("Runtime") || name.Contains("ArrayPool")).Order());
 
         var table = new ConditionalWeakTable<object, string> { { source, "kept" } };
         var pinned = GC.AllocateArray<int>(4, pinned: true);
