@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,7 +15,6 @@ type nameCache struct {
 	mu      sync.RWMutex
 	classes map[string]*types.Type
 	methods map[methodName]*types.Method
-	offsets map[fieldName]uintptr
 }
 
 type methodName struct {
@@ -22,9 +22,10 @@ type methodName struct {
 	paramCount  int
 }
 
-type fieldName struct {
-	class uint32
-	name  string
+// namedOffset is a field that a native has asked for.
+type namedOffset struct {
+	name   string
+	offset uintptr
 }
 
 // remembered returns a map's entry, making it with no lock held if it is missing.
@@ -84,9 +85,19 @@ func (t *Thread) Field(object Ref, name string) uintptr {
 	if object == 0 {
 		t.throwNullReference()
 	}
-	return uintptr(object) + remembered(&t.names.mu, &t.names.offsets, fieldName{object.Table().TypeID, name}, func() uintptr {
-		return fieldOffset(t.TypeOf(object), name)
-	})
+	slot := &t.typeInfos.Get(object.Table().TypeID).offsets
+	var known []namedOffset
+	if list := slot.Load(); list != nil {
+		known = *list
+	}
+	for _, field := range known {
+		if field.name == name {
+			return uintptr(object) + field.offset
+		}
+	}
+	offset := fieldOffset(t.TypeOf(object), name)
+	slot.Store(new(append(slices.Clip(known), namedOffset{name, offset}))) // An entry lost to a race is found again.
+	return uintptr(object) + offset
 }
 
 // fieldOffset returns the distance from an object to its field.

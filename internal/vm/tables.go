@@ -15,6 +15,7 @@ type typeInfo struct {
 	object    lazyAddress
 	castCache lazyAddress
 
+	offsets              atomic.Pointer[[]namedOffset]
 	constructors         atomic.Pointer[exceptionConstructors]
 	threadStatics        atomic.Pointer[threadStaticBlock]
 	openThunk, multicast atomic.Pointer[types.Method]
