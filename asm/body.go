@@ -3,6 +3,7 @@ package asm
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,11 +20,12 @@ type codeBuilder struct {
 	branches []branch
 	clauses  []clause
 
-	slots  [][]byte // the type of each local, as a blob with holes
-	types  []byte   // that slots point into
-	names  []localName
-	scopes []localScope // closed ones, if they are wanted for the PDB
-	points []linePoint
+	slots   [][]byte // the type of each local, as a blob with holes
+	types   []byte   // that slots point into
+	names   []localName
+	visible map[string]int // for each name, one more than its innermost index in names
+	scopes  []localScope   // closed ones, if they are wanted for the PDB
+	points  []linePoint
 
 	maxStack   int
 	maxStackAt span // no position if the text gives none
@@ -41,8 +43,9 @@ type mark struct {
 }
 
 type localName struct {
-	name string
-	slot int
+	name    string
+	slot    int
+	shadows int // what visible held for the name before
 }
 
 // A target is a place in the code, given by a label or, if there is none, an offset.
@@ -89,7 +92,10 @@ func (p *parser) scopeBlock() {
 	}
 	p.leave()
 	if p.options.Debug && len(c.names) > names {
-		c.scopes = append(c.scopes, localScope{uint32(start), uint32(len(c.bytes)), append([]localName(nil), c.names[names:]...)})
+		c.scopes = append(c.scopes, localScope{uint32(start), uint32(len(c.bytes)), slices.Clone(c.names[names:])})
+	}
+	for _, local := range slices.Backward(c.names[names:]) {
+		c.visible[local.name] = local.shadows
 	}
 	c.names = c.names[:names]
 	p.next()
@@ -97,6 +103,9 @@ func (p *parser) scopeBlock() {
 
 func (p *parser) statements() {
 	for {
+		if p.errors > maxProblems {
+			panic(abandonment{})
+		}
 		p.statementStart = p.tok.pos
 		switch p.tok.kind {
 		case word, quotedName:
@@ -188,7 +197,8 @@ func (p *parser) localsDecl() {
 		}
 		c.slots[slot] = sig
 		if local.name != "" {
-			c.names = append(c.names, localName{local.name, slot})
+			c.names = append(c.names, localName{local.name, slot, c.visible[local.name]})
+			c.visible[local.name] = len(c.names)
 		}
 	}
 	p.sig = p.sig[:s.start]
@@ -212,10 +222,8 @@ func (p *parser) variable(name token, isLocal bool) int64 {
 	var known []string
 	what, unnamed := "local", "V_"
 	if isLocal {
-		for i := len(c.names) - 1; i >= 0; i-- {
-			if c.names[i].name == name.text {
-				return int64(c.names[i].slot)
-			}
+		if i := c.visible[name.text]; i > 0 {
+			return int64(c.names[i-1].slot)
 		}
 	} else if what, unnamed = "parameter", "A_"; m.sig != nil {
 		this := 0

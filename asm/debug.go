@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/cil/cil/metadata"
 )
@@ -167,10 +166,10 @@ func (w *pdbWriter) addMarks(marks []mark) {
 	for _, mark := range marks {
 		file := w.files.file(mark.at.pos)
 		line, text, offset := file.line(mark.at.pos)
-		column := uint32(utf8.RuneCountInString(text[:min(offset, metadata.MaxColumn)]) + 1)
+		start := uint32(column(text, offset))
 		w.addPoint(metadata.SequencePoint{
 			Offset: mark.offset, Document: w.document(file.name, metadata.GUID{}, file),
-			StartLine: uint32(line), EndLine: uint32(line), StartColumn: column, EndColumn: column + uint32(mark.at.length),
+			StartLine: uint32(line), EndLine: uint32(line), StartColumn: start, EndColumn: start + uint32(mark.at.length),
 		})
 	}
 }

@@ -105,6 +105,19 @@ func TestAListingGetsWhatItLeavesOut(t *testing.T) {
 	}
 }
 
+func TestQuirksOfOtherDisassemblers(t *testing.T) {
+	file := module(t, asm.Options{}, `.module my-lib.2.dll .corflags 0x4
+		.class C<T> {
+			.field static int32 0A1F
+			.method instance default !T get_P() cil managed agressive-inlining { ldsfld int32 C::0A1F ret }
+			.property instance !T P() { .get instance default !(null) C::get_P() }
+		}`)
+	got := fmt.Sprintf("%s %#x %s %#x %d", file.Module(1).Name, file.CLI.Flags, file.Field(1).Name, file.MethodDef(1).ImplFlags, file.MethodSemantics(1).Method)
+	if want := "my-lib.2.dll 0x1 0A1F 0x100 1"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestACoreLibraryRefersToNothing(t *testing.T) {
 	file := module(t, asm.Options{}, ".class System.Object {} .class System.ValueType {} .class value V {}")
 	got := []metadata.Token{file.TypeDef(2).Extends, file.TypeDef(3).Extends, file.TypeDef(4).Extends}

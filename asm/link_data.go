@@ -129,8 +129,9 @@ func (l *linker) fillVTables(items *[]*dataItem) []*vtable {
 	for _, fixup := range gather(l, func(u *unit) []vtableFixup { return u.vtableFixups }) {
 		v := &vtable{vtableFixup: fixup, data: l.dataAt(fixup.label), exports: map[uint32]*export{}}
 		v.data.alignment = max(v.data.alignment, v.slotSize())
-		if missing := int(v.count)*v.slotSize() - len(v.data.bytes); missing > 0 {
-			v.data.bytes = append(v.data.bytes, make([]byte, missing)...)
+		if size := int(v.count) * v.slotSize(); size > len(v.data.bytes) {
+			l.errorf(fixup.label.span, "the slots need %d bytes, and the data at %s has %d", size, fixup.label.text, len(v.data.bytes))
+			v.count = 0
 		}
 		tables = append(tables, v)
 	}

@@ -208,7 +208,7 @@ func (l *linker) assemblyScope(r *ref) metadata.Token {
 	a := &assembly{name: r.name, alias: r.name}
 	if r.name == "mscorlib" {
 		a.version, a.publicKey = metadata.Version{Major: 4}, []byte("\xB7\x7A\x5C\x56\x19\x34\xE0\x89")
-	} else if l.declaredRefs > 0 {
+	} else if l.declaredRefs > 0 && l.warnings <= maxProblems {
 		problem := l.warnf(r.at, "the assembly %s is not declared, so any version of it will do", r.name)
 		problem.help = "add .assembly extern " + r.name + " {}"
 		problem.suggest(nearest(r.name, aliases))
@@ -221,7 +221,7 @@ func (l *linker) assemblyScope(r *ref) metadata.Token {
 	return a.token
 }
 
-const maxAssemblyRefs = 10000
+const maxAssemblyRefs = 5000
 
 // reflectionName spells a type as attribute blobs do (ECMA-335 II.23.3).
 func (l *linker) reflectionName(r *ref) string {

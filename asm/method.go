@@ -74,10 +74,23 @@ func (p *parser) methodHeader(m *method, global bool) {
 		m.flags.imply(uint32(metadata.MethodSpecialName | metadata.MethodRTSpecialName))
 	}
 	m.sig = p.finishSignature(s)
-	m.impl = p.flags(keyword.Impl, 16)
+	m.impl = flagWord{}
+	for p.acceptFlag(keyword.Impl, 16, &m.impl) || p.acceptMonodisInlining(m) {
+	}
 	if p.tok.kind != '{' {
 		p.expectedOneOf("{ or an attribute such as cil managed", spellings(keyword.Impl))
 	}
+}
+
+// acceptMonodisInlining reads aggressiveinlining as monodis spells it.
+func (p *parser) acceptMonodisInlining(m *method) bool {
+	if !p.acceptWord("agressive") { //nolint:misspell // as printed
+		return false
+	}
+	p.expect('-')
+	p.expectWord("inlining")
+	m.impl.bits |= uint32(metadata.ImplAggressiveInlining)
+	return true
 }
 
 // acceptPInvoke reads pinvokeimpl(...) (II.15.5.2).

@@ -87,6 +87,9 @@ func (p *parser) acceptSetting() bool {
 	switch {
 	case p.acceptWord(".corflags"):
 		flags := metadata.CLIFlags(p.uint32())
+		if flags&metadata.CLIILLibrary != 0 { // ildasm prints it for a ReadyToRun file, whose native code is gone
+			flags = flags&^metadata.CLIILLibrary | metadata.CLIILOnly
+		}
 		p.set(func(l *linker) { l.image.Flags = flags })
 	case p.acceptWord(".subsystem"):
 		subsystem := uint16(p.unsigned(math.MaxUint16))

@@ -80,7 +80,7 @@ func findCuts(text string, parts int) []int {
 
 func newParser(options *Options, files *fileSet) *parser {
 	u := &unit{seed: maphash.MakeSeed()}
-	return &parser{unit: u, options: options, files: files, owner: &u.attributes}
+	return &parser{unit: u, options: options, files: files, owner: &u.attributes, code: codeBuilder{visible: map[string]int{}}}
 }
 
 // textPerRef is about how many bytes of a disassembly come to each distinct ref.

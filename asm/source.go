@@ -98,6 +98,16 @@ func (f *sourceFile) line(at pos) (number int, text string, offset int) {
 	return number, text, min(int(target-starts[number-1]), len(text))
 }
 
+// No one reads a line of more than longLine bytes, so it is not quoted, and its columns count bytes.
+const longLine = 4096
+
+func column(line string, offset int) int {
+	if len(line) > longLine {
+		return offset + 1
+	}
+	return utf8.RuneCountInString(line[:offset]) + 1
+}
+
 // A span is the culprit that a problem points at.
 type span struct {
 	pos    pos
@@ -119,8 +129,11 @@ func (s *fileSet) diagnostic(p problem) diag.Diagnostic {
 	if p.pos != 0 {
 		var offset int
 		d.Line, d.Source, offset = file.line(p.pos)
-		d.Column = utf8.RuneCountInString(d.Source[:offset]) + 1
+		d.Column = column(d.Source, offset)
 		d.Length = utf8.RuneCountInString(d.Source[offset:min(offset+int(p.length), len(d.Source))])
+		if len(d.Source) > longLine {
+			d.Source = ""
+		}
 		d.Source = strings.Clone(d.Source)
 	}
 	return d

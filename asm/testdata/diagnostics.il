@@ -131,6 +131,7 @@ B: ret
   .field [Nowhere]Some.Type e         // error: needs class or valuetype before it, since its definition was not found
 }
 .data A = int32(1)
+.vtfixup [2] int32 at A               // error: the slots need 8 bytes
 .data A = int32(2)                    // error: defined twice
 ---
 .method static void A() { .entrypoint ret }

@@ -33,7 +33,7 @@ type Diagnostic struct {
 	Line     int    // from 1; 0 if the message is about the whole file
 	Column   int    // in characters, from 1
 	Length   int    // of the culprit, in characters
-	Source   string // the text of the line
+	Source   string // the text of the line, if it is to be shown
 	Message  string
 	Help     string // how to mend it; may be empty
 }
@@ -54,7 +54,7 @@ const excerptMargin = 100
 func (d Diagnostic) Render() string {
 	var out strings.Builder
 	out.WriteString(d.String() + "\n")
-	if d.Line > 0 {
+	if d.Source != "" {
 		line := []rune(Printable(d.Source))
 		at := min(max(d.Column-1, 0), len(line))
 		before, after := line[max(at-excerptMargin, 0):at], line[at:min(at+excerptMargin, len(line))]
