@@ -184,9 +184,8 @@ func (t *Translator) popArrayElement(class *types.Type, shape *Shape) (item, ir.
 	}
 	var flat *ir.Value
 	for i, subscript := range operands[1:] {
-		length := t.b.Load(ir.I32, t.header(array, abi.ElementOffset+4*i), 4, false)
+		length, lower := t.bounds(array, class, i)
 		array.facts |= nonNull
-		lower := t.b.Load(ir.I32, t.header(array, abi.ElementOffset+4*(rank+i)), 4, false)
 		index := t.b.Op(ir.OpSub, ir.I32, subscript.value, lower)
 		t.checkIndex(index, length)
 		if i > 0 {
@@ -195,6 +194,15 @@ func (t *Translator) popArrayElement(class *types.Type, shape *Shape) (item, ir.
 		flat = index
 	}
 	return array, t.indexed(elements(array.value, abi.ElementOffset+8*rank), flat, shape.Size())
+}
+
+// bounds loads the length and the lower bound of one dimension.
+func (t *Translator) bounds(array item, class *types.Type, dimension int) (length, lower *ir.Value) {
+	if class.Kind == types.Vector {
+		return t.lengthOf(array), t.int32(0)
+	}
+	length = t.b.Load(ir.I32, t.header(array, abi.ElementOffset+4*dimension), 4, false)
+	return length, t.b.Load(ir.I32, constantAt(array.value, abi.ElementOffset+4*(class.Rank+dimension)), 4, false)
 }
 
 // rankOneElement indexes a T[*], which at run time may be a vector. That has no

@@ -18,6 +18,7 @@ type call struct {
 	convention *Convention
 	virtual    bool // callvirt: the receiver is checked, and may choose the method
 	tail       bool
+	last       bool // nothing is left of the instruction after the call
 }
 
 func (t *Translator) callInstruction(in *flow.Instr) {
@@ -37,7 +38,9 @@ func (t *Translator) callInstruction(in *flow.Instr) {
 		m = m.CallTarget()
 	}
 	if t.reachable() {
-		t.invoke(t.prepare(m, virtual, in.Prefixes&flow.Tail != 0))
+		c := t.prepare(m, virtual, in.Prefixes&flow.Tail != 0)
+		c.last = true
+		t.invoke(c)
 	}
 }
 
@@ -58,6 +61,13 @@ func (t *Translator) prepare(m *types.Method, virtual, tail bool) call {
 	}
 	t.coerceArguments(c.convention)
 	return c
+}
+
+// redirect returns the same call of another method.
+func (t *Translator) redirect(c *call, target *types.Method, virtual bool) call {
+	other := t.prepare(target, virtual, c.tail)
+	other.last = c.last
+	return other
 }
 
 func (t *Translator) args(c *call) []item { return t.top(len(c.convention.Args)) }
@@ -130,7 +140,7 @@ func (t *Translator) invoke(c call) {
 			t.callVirtual(&c)
 			return
 		case target != c.method:
-			if c = t.prepare(target, true, c.tail); t.expand(&c) {
+			if c = t.redirect(&c, target, true); t.expand(&c) {
 				return
 			}
 		}

@@ -202,6 +202,9 @@ func (t *Translator) loadConstant(field *types.Field, place ir.Place, shape *Sha
 		place.Alias = ir.Immutable
 		v := t.b.Load(ir.Ref, place, abi.WordSize, false)
 		v.Flags |= ir.NonNull
+		if value.Length > 0 {
+			t.lengths = append(t.lengths, knownLength{v, value.Length})
+		}
 		t.push(object(v, value.Class, exact|nonNull))
 	case len(value.Bytes) < shape.Size():
 		return false

@@ -307,6 +307,9 @@ func (t *Translator) loopShape(block int32, index int, shape *Shape) *Shape {
 func (t *Translator) translateBlock(index int32) {
 	f := t.frame
 	block, sharing := &f.graph.Blocks[index], t.isSharingFrame()
+	if f.caller != nil {
+		t.inlined += int(block.Limit - block.First)
+	}
 	if t.options.Tick && !t.options.Optimize {
 		t.profileBlock()
 	}

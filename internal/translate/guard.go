@@ -83,18 +83,13 @@ func (t *Translator) callVirtual(c *call) {
 		}
 		t.guard(&chain, next.seen, table, t.table(class), func() {
 			t.stack[index] = known
-			t.invoke(t.prepare(target, target.Owner.IsValueType(), c.tail).direct())
+			t.invoke(t.redirect(c, target, true))
 		})
 	}
 	t.finish(&chain, func() {
 		slot := dispatchSlot(c.method)
 		t.emitCall(c, ir.OpCallVirtual, t.symbol(ir.Symbol{Kind: ir.SymDispatch, Method: c.method}), nil).Aux = int64(slot)
 	})
-}
-
-func (c call) direct() call {
-	c.virtual = false
-	return c
 }
 
 // isWorthGuarding reports whether a target would be inlined. A direct call alone
@@ -138,12 +133,12 @@ func delegateInvoke(t *Translator, c *call) bool {
 		case len(args) == len(c.convention.Args) && args[0] == refShape:
 			t.guard(&chain, next.seen, function, t.functionOf(target), func() {
 				closeOver()
-				t.invoke(t.prepare(target, false, c.tail))
+				t.invoke(t.redirect(c, target, false))
 			})
 		case len(args) == len(c.convention.Args)-1 && target.IsStatic():
 			t.guard(&chain, next.seen, t.loadWord(place.At(fields.auxiliary)), t.functionOf(target), func() {
 				t.stack = append(t.stack[:index], t.stack[index+1:]...)
-				t.invoke(t.prepare(target, false, c.tail))
+				t.invoke(t.redirect(c, target, false))
 			})
 		}
 	}

@@ -1,27 +1,8 @@
 package translate
 
 import (
-	"strings"
-
-	"github.com/cil/cil/internal/types"
-	"github.com/cil/cil/metadata"
-)
-
-// Limits on inlining. Sizes are in bytes of CIL, and budgets in instructions.
-const (
-	// A method this small takes less to inline than to call and compile.
-	tinySize       = 16
-	quickDepth     = 4
-	quickBudget    = 1000
-	ordinarySize   = 100
-	inLoopSize     = 260
-	aggressiveSize = 2000
-	maxDepth       = 16
-	budget         = 1500
-	hardBudget     = 6000
-	maxClauses     = 2
-	// A call with less than this weight runs too seldom to earn more code.
-	lukewarm = 0.05
+	"github.com/cil/cil/internal/ir"
+	"github.com/cil/cil/opcode"
 )
 
 // inline translates the callee in place, if that is possible and worthwhile.
@@ -30,7 +11,6 @@ func (t *Translator) inline(c *call) bool {
 	if p == nil {
 		return false
 	}
-	t.inlined += len(p.graph.Instrs)
 	caller, node, region, weight, pos := t.frame, t.node, t.b.Block.Region, t.b.Block.Weight, t.b.Pos
 	f := t.pushFrame(c.method)
 	f.plan, f.gathersReturns = p, true
@@ -38,108 +18,49 @@ func (t *Translator) inline(c *call) bool {
 	t.body()
 	t.b.Pos, f.instr, f.next, f.limit = pos, nil, 0, 0
 	// The call dominates what follows it, and the callee cannot have changed the caller's plain variables.
-	t.enter(&f.returns, region, weight)
-	t.frame, t.node = caller, node
+	t.frame = caller
+	for i := f.returns.first; i != 0; i = t.edges[i].next {
+		t.edges[i].node = node
+	}
+	if t.threadResults(c, &f.returns, region) {
+		node = t.newNode(node)
+	}
+	if t.enter(&f.returns, region, weight) {
+		t.b.Block.Weight = weight
+	}
+	t.node = node
 	return true
 }
 
-// inlinePlan returns the plan of the callee, or nil if it is not to be inlined.
-func (t *Translator) inlinePlan(c *call) *plan {
-	p := t.candidate(c, t.sizeLimit(c))
-	switch {
-	case p == nil || !p.has(hasReturn) || p.has(hasCatch|hasLocalloc|hasTailCall) || len(p.graph.Clauses) > maxClauses:
-		return nil
-	case (len(p.graph.Clauses) > 0 || p.has(hasLoop)) && (!t.options.Optimize || t.b.Block.Weight < lukewarm):
-		return nil
-	case c.tail && p.calls > 0:
-		return nil
-	}
-	return p
-}
-
-// sizeLimit returns the size of the largest method that this call site would inline.
-func (t *Translator) sizeLimit(c *call) int {
-	m, depth := c.method, t.frame.depth
-	const refusing = metadata.ImplNoInlining | metadata.ImplSynchronized | metadata.ImplNoOptimization
-	if m.ImplFlags&refusing != 0 || m.Flags&metadata.MethodRequireSecObject != 0 || t.isRecursive(m) {
-		return 0
-	}
-	weight := t.b.Block.Weight
-	switch {
-	case !t.options.Optimize && (depth >= quickDepth || t.inlined > quickBudget || weight == 0):
-		return 0
-	case !t.options.Optimize:
-		return tinySize
-	case depth >= maxDepth || t.inlined > hardBudget:
-		return 0
-	case weight == 0:
-		return tinySize / 2
-	case weight < lukewarm && m.ImplFlags&metadata.ImplAggressiveInlining != 0:
-		return ordinarySize / 2
-	case weight < lukewarm:
-		return tinySize
-	case m.ImplFlags&metadata.ImplAggressiveInlining != 0:
-		return aggressiveSize
-	case t.inlined > budget:
-		return tinySize
-	case weight > 1:
-		return inLoopSize
-	}
-	return ordinarySize
-}
-
-func (t *Translator) isRecursive(m *types.Method) bool {
-	for f := t.frame; f != nil; f = f.caller {
-		if f.method == m {
-			return true
-		}
-	}
-	return false
-}
-
-// candidate returns the plan of the callee, or nil if it has none or is over the limit.
-func (t *Translator) candidate(c *call, limit int) *plan {
-	info := c.info
-	if limit == 0 || info.neverInline.Load() {
-		return nil
-	}
-	p := info.plan.Load()
-	if p == nil {
-		// The runtime may substitute a body, but the metadata's is a guide that loads nothing.
-		if declaredSize(c.method, info) > limit || !t.options.Optimize && c.method.IsPInvoke() {
-			return nil
-		}
-		body, err := t.shared.env.Body(c.method)
-		if p = new(plan); err != nil || body == nil || p.build(body, len(c.convention.Args)) != nil {
-			info.neverInline.Store(true)
-			return nil
-		}
-		info.plan.Store(p)
-	}
-	if len(p.body.Code) > limit {
-		return nil
-	}
-	return p
-}
-
-func declaredSize(m *types.Method, info *methodInfo) int {
-	size := info.size.Load()
-	if size == 0 {
-		size = 1
-		if body, ok, _ := m.ReadBody(); ok {
-			size += int32(len(body.Code))
-		}
-		info.size.Store(size)
-	}
-	return int(size - 1)
-}
-
-// isThrowHelper reports whether the callee is a small method that cannot return.
-// The quick tier looks only at those whose name says so.
-func (t *Translator) isThrowHelper(c *call) bool {
-	if c.convention.Result != voidShape || c.tail || !t.options.Optimize && !strings.HasPrefix(c.method.Name, "Throw") {
+// threadResults takes from a join the edges that bring a call's constant result
+// to a branch, and sends each to where that would go. Before a ret, it sends them all on.
+// It reports false if it has left the join alone.
+func (t *Translator) threadResults(c *call, results *join, region *ir.Region) (done bool) {
+	f, next := t.frame, t.peek(0)
+	isBranch := next.Op == opcode.Brtrue || next.Op == opcode.Brfalse
+	passesOn := next.Op == opcode.Ret && f.caller != nil && int(results.base) == f.base && c.convention.Result == f.convention.Result
+	if !c.last || !t.options.Optimize || results.first == results.last || c.convention.Result.Type != ir.I32 || !isBranch && !passesOn {
 		return false
 	}
-	p := t.candidate(c, ordinarySize)
-	return p != nil && !p.has(hasReturn|hasLoop)
+	i := results.first
+	for *results = (join{base: results.base}); i != 0; {
+		e := t.edges[i]
+		i = e.next
+		t.stack = append(t.stack[:results.base], t.stackOf(&e)...)
+		t.reopen(&e)
+		t.node = t.newNode(e.node)
+		switch result := t.top(1)[0].value; {
+		case e.from.Region != region || isBranch && !result.IsConst():
+			t.jump(results)
+		case passesOn:
+			t.ret()
+		case result.Is(0) == (next.Op == opcode.Brfalse):
+			t.drop(1)
+			t.goTo(int32(next.Operand), open)
+		default:
+			t.drop(1)
+			t.goTo(t.fallThrough(), open)
+		}
+	}
+	return true
 }

@@ -86,6 +86,10 @@ func systemIntrinsic(m *types.Method) intrinsic {
 		return stringIntrinsic(m.Name)
 	case "Span`1", "ReadOnlySpan`1":
 		return spanIntrinsic(m.Name)
+	case "MemoryExtensions":
+		return extensionIntrinsic(m.Name)
+	case "Array":
+		return arrayIntrinsic(m.Name)
 	case "Type":
 		return typeIntrinsic(m.Name)
 	case "Math", "MathF", "Double", "Single":
@@ -93,6 +97,9 @@ func systemIntrinsic(m *types.Method) intrinsic {
 	case "BitConverter":
 		return when(strings.HasSuffix(m.Name, "Bits") || strings.Contains(m.Name, "BitsTo"), bitCast)
 	case "GC":
+		if m.Name == "AllocateUninitializedArray" {
+			return allocateUninitialized
+		}
 		return when(m.Name == "KeepAlive", keepAlive)
 	case "Enum":
 		return when(m.Name == "HasFlag", hasFlag)

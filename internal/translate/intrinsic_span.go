@@ -6,37 +6,6 @@ import (
 	"github.com/cil/cil/internal/types"
 )
 
-const (
-	charSize       = 2
-	stringBaseSize = abi.CharsOffset - abi.HeaderOffset + charSize // with the terminator
-)
-
-func stringIntrinsic(name string) intrinsic {
-	switch name {
-	case "get_Length":
-		return always(func(t *Translator, _ *call) { t.pushValue(t.lengthOf(t.pop())) })
-	case "get_Chars":
-		return stringChar
-	case "FastAllocateString":
-		return allocateString
-	}
-	return nil
-}
-
-func stringChar(t *Translator, _ *call) bool {
-	index, text := t.pop().value, t.pop()
-	t.checkIndex(index, t.lengthOf(text))
-	t.push(t.load(t.indexed(elements(text.value, abi.CharsOffset), index, charSize), uint16Shape, nil))
-	return true
-}
-
-func allocateString(t *Translator, c *call) bool {
-	length := t.pop().value
-	t.drop(len(c.convention.Args) - 1)
-	t.newElements(t.core(types.String), stringBaseSize, charSize, length)
-	return true
-}
-
 func spanIntrinsic(name string) intrinsic {
 	switch name {
 	case "get_Item":
@@ -59,5 +28,54 @@ func spanItem(t *Translator, c *call) bool {
 	first := ir.Place{Base: t.b.Load(ir.Ptr, span, abi.WordSize, false)}
 	// A span over a null pointer can have a length, so the address may still fault.
 	t.pushValue(t.b.Addr(t.indexed(first, index, t.shape(c.method.Owner.Args[0]).Size())))
+	return true
+}
+
+func arrayIntrinsic(name string) intrinsic {
+	switch name {
+	case "get_Length":
+		return always(func(t *Translator, _ *call) { t.pushValue(t.lengthOf(t.pop())) })
+	case "get_Rank", "GetLength", "GetLowerBound", "GetUpperBound":
+		return arrayBound
+	}
+	return nil
+}
+
+// arrayBound answers for an array whose rank is known.
+func arrayBound(t *Translator, c *call) bool {
+	args := t.args(c)
+	array, class, dimension := args[0], args[0].class, 0
+	if class == nil || class.Kind != types.Vector && (class.Kind != types.Array || class.Rank == 1) {
+		return false
+	}
+	if len(args) > 1 {
+		if dimension = int(args[1].value.Aux); !args[1].value.IsConst() || dimension < 0 || dimension >= class.Rank {
+			return false
+		}
+	}
+	t.drop(len(args))
+	t.checked(t.placeAt(array))
+	array.facts |= nonNull
+	length, lower := t.bounds(array, class, dimension)
+	switch c.method.Name {
+	case "get_Rank":
+		t.pushValue(t.int32(class.Rank))
+	case "GetLength":
+		t.pushValue(length)
+	case "GetLowerBound":
+		t.pushValue(lower)
+	default:
+		t.pushValue(t.b.Op(ir.OpAdd, ir.I32, t.b.Op(ir.OpAdd, ir.I32, length, lower), t.int32(-1)))
+	}
+	return true
+}
+
+// allocateUninitialized makes an ordinary array: the allocator's memory is already clear.
+func allocateUninitialized(t *Translator, c *call) bool {
+	if !t.args(c)[1].value.Is(0) { // pinned
+		return false
+	}
+	t.drop(1)
+	t.newVector(c.method.Args[0], t.pop().value)
 	return true
 }

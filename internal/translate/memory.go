@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"slices"
+
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/flow"
 	"github.com/cil/cil/internal/ir"
@@ -181,7 +183,20 @@ func (t *Translator) tableOf(o item) *ir.Value {
 	return table
 }
 
+// knownLength is the length of the array or string in a static readonly field.
+type knownLength struct {
+	object *ir.Value
+	length int
+}
+
 func (t *Translator) lengthOf(array item) *ir.Value {
+	if v := array.value; v.Op == ir.OpLoad && v.Alias == ir.Immutable {
+		for _, known := range slices.Backward(t.lengths) {
+			if known.object == v {
+				return t.int32(known.length)
+			}
+		}
+	}
 	return t.b.Load(ir.I32, t.header(array, abi.LengthOffset), 4, false)
 }
 

@@ -67,13 +67,21 @@ func (t *Translator) sample(word *ir.Value) {
 
 func (f *frame) callSite() int32 { return -1 - int32(f.instr.Offset) }
 
+// countsOf returns the counts of a method's blocks, if it has any that this translation can use.
+func (t *Translator) countsOf(m *types.Method, p *plan) []uint32 {
+	if !t.options.Optimize || t.options.Stored || len(p.blocks) == 1 {
+		return nil
+	}
+	if counts := t.shared.env.BlockCounts(m); len(counts) == len(p.blocks) {
+		return counts
+	}
+	return nil
+}
+
 // readProfile fetches the counts of the current method, in which a block is the entry.
 func (t *Translator) readProfile(entry int32) {
 	f := t.frame
-	if !t.options.Optimize || t.options.Stored || len(f.graph.Blocks) == 1 {
-		return
-	}
-	if counts := t.shared.env.BlockCounts(f.method); len(counts) == len(f.graph.Blocks) && counts[entry] > 0 {
+	if counts := t.countsOf(f.method, f.plan); counts != nil && counts[entry] > 0 {
 		f.profile = profile{counts: counts, unit: t.b.Block.Weight / float32(counts[entry])}
 		if f.plan.blocks[entry].header {
 			f.profile.unit *= loopWeight

@@ -70,19 +70,15 @@ type loopCode struct {
 func (rt *Runtime) hotLoop(m *types.Method, index int) uintptr {
 	headers, profile := rt.translation.LoopHeaders(m), rt.profileOf(m)
 	loop := profile.loop(index, len(headers))
-	if entry := loop.entry.Load(); entry != 0 || profile.blockCounts()[headers[index]] == 0 {
-		return entry
+	if profile.blockCounts()[headers[index]] == 0 {
+		return 0
 	}
 	// A loop that is hot over many calls needs only the whole method optimised,
 	// unless it then turns out to ask twice in one call.
-	remaining := &abi.At[tick](rt.tickCounter(m)).remaining
-	now := atomic.LoadInt32(remaining)
-	if now < hotCalls-1 && !rt.Config.Debug.Eager {
-		if rt.promoteSoon(m); loop.asked.Swap(now) != now && now > 0 {
-			return 0
+	if now := atomic.LoadInt32(&abi.At[tick](rt.tickCounter(m)).remaining); now < hotCalls-1 && !rt.Config.Debug.Eager {
+		if rt.promoteSoon(m); loop.asked.Swap(now) != now {
+			return loop.entry.Load()
 		}
-	} else if now > 1 {
-		atomic.StoreInt32(remaining, 1)
 	}
 	if !loop.queued.Swap(true) {
 		rt.optimizeSoon(func() { loop.entry.Store(rt.compile(m, translate.Options{Optimize: true, Loop: index + 1}).Entry) })
