@@ -32,6 +32,7 @@ type nativeEngine struct {
 	starts                  []uint32 // of installed, in methods
 	installed               []*method
 	stacks                  stackList
+	callers                 map[uintptr][]uintptr // by a replaceable entry, the direct calls of it
 	idle                    []*codegen.Compiler
 }
 
@@ -137,15 +138,9 @@ func (e *nativeEngine) Install(o *engine.Object, addresses []uintptr) (*engine.C
 	}
 	m := &method{Code: engine.Code{Object: o, Entry: entry, Size: int(size), Addresses: addresses}}
 	e.starts, e.installed = append(e.starts, uint32(entry-e.methods.start)), append(e.installed, m)
+	e.bindCalls(&m.Code, &body)
 	e.debug.report(&m.Code)
 	return &m.Code, nil
-}
-
-// Redirect overwrites the first instruction with a jump, by one aligned store.
-func (e *nativeEngine) Redirect(old *engine.Code, target uintptr) {
-	const jump, jumpSize = 0xE9, 5
-	word := abi.At[atomic.Uint64](old.Entry)
-	word.Store(word.Load()>>(8*jumpSize)<<(8*jumpSize) | uint64(uint32(target-old.Entry-jumpSize))<<8 | jump)
 }
 
 func (e *nativeEngine) CodeAt(address uintptr) *engine.Code {

@@ -280,6 +280,28 @@ func TestRedirectAfterTick(t *testing.T) {
 	})
 }
 
+func TestDirectCallsFollowRedirect(t *testing.T) {
+	eachLevel(t, func(t *testing.T, m *machine) {
+		cell := abi.At[uintptr](m.address(ir.SymCall, 0))
+		m.define(0, "func -> i32\nb0:\n tick sym=@counter:0\n return i32:1")
+		m.define(1, "func -> i32\nb0:\n return i32:10")
+		*cell = m.codes[0].Entry
+		// The calls lie at every alignment.
+		text := "func -> i32\nb0:\n v0 = call i32 sym=@call:0\n"
+		for i := 1; i < 32; i += 2 {
+			text += fmt.Sprintf("v%d = call i32 sym=@call:0\n v%d = add i32 v%d v%d\n", i, i+1, i-1, i)
+		}
+		sum := m.define(2, text+"return v32")
+		expect(t, "before", sum(), 17)
+		if code := abi.Slice[byte](m.codes[2].Entry, m.codes[2].Size); bytes.Count(code, []byte{0x67, 0xE8}) < 12 {
+			t.Errorf("few calls are direct: %x", code)
+		}
+		*cell = m.codes[1].Entry
+		m.engine.Redirect(m.codes[0], *cell)
+		expect(t, "after", sum(), 170)
+	})
+}
+
 type callingBack struct {
 	*machine
 	serve func(id uint64, frame *engine.CFrame)

@@ -101,6 +101,8 @@ func reference(op ir.Vector, out, x, y, z lanes, i int) {
 		out.set(i, math.Sqrt(x.get(i)))
 	case ir.VecRound:
 		out.set(i, math.Floor(x.get(i)))
+	case ir.VecFusedMulAdd:
+		out.set(i, math.FMA(x.get(i), y.get(i), z.get(i)))
 	case ir.VecBlend:
 		out.setBits(i, x.bits(i)&y.bits(i)|z.bits(i)&^x.bits(i))
 	case ir.VecBroadcast:
@@ -144,7 +146,7 @@ func vectorCase(op ir.Vector, t ir.Type) (args []ir.Type, result ir.Type, lane i
 		return []ir.Type{t, ir.I32}, t, op.Lane
 	case ir.VecSqrt, ir.VecRound:
 		return []ir.Type{t}, t, op.Lane
-	case ir.VecBlend:
+	case ir.VecBlend, ir.VecFusedMulAdd:
 		return []ir.Type{t, t, t}, t, op.Lane
 	case ir.VecBroadcast:
 		return []ir.Type{ir.Void, op.Lane.Scalar()}, t, op.Lane

@@ -101,7 +101,9 @@ func (o *optimizer) checkOperands(v *ir.Value, place []int) error {
 }
 
 // agree reports whether values of two types can stand for each other.
-func agree(a, b ir.Type) bool { return a == b || a.IsInteger() && b.IsInteger() && a.Size() == b.Size() }
+func agree(a, b ir.Type) bool {
+	return a == b || a.IsInteger() && b.IsInteger() && a.Size() == b.Size()
+}
 
 func checkTypes(f *ir.Func, v *ir.Value) error {
 	all := func(t ir.Type, args []*ir.Value) bool {

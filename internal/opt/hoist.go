@@ -252,4 +252,3 @@ func (h *hoisting) guardBranch(b *ir.Block) bool {
 	}
 	return true
 }
-

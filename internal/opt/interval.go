@@ -16,7 +16,7 @@ func fullRange(t ir.Type) interval {
 	return interval{math.MinInt64, math.MaxInt64}
 }
 
-func (a interval) within(b interval) bool    { return a.low >= b.low && a.high <= b.high }
+func (a interval) within(b interval) bool   { return a.low >= b.low && a.high <= b.high }
 func (a interval) meet(b interval) interval { return interval{max(a.low, b.low), min(a.high, b.high)} }
 func (a interval) join(b interval) interval { return interval{min(a.low, b.low), max(a.high, b.high)} }
 

@@ -21,6 +21,7 @@ var passes = [...]pass{
 	{"clean", (*optimizer).clean, true},
 	{"promote", (*optimizer).promoteOnce, true},
 	{"simplify", (*optimizer).simplify, false},
+	{"tests", (*optimizer).simplifyTests, false},
 	// Ranges come before loops, so that only checks that cannot be proved cost a second copy of the loop.
 	{"ranges", (*optimizer).applyRanges, false},
 	{"hoist", (*optimizer).hoistInvariants, false},
@@ -31,9 +32,12 @@ var passes = [...]pass{
 	// Vectors need a body of one block, with no checks, branches or divisions left.
 	{"vectorize", (*optimizer).vectorizeLoops, false},
 	{"nests", (*optimizer).vectorizeNests, false},
+	{"chains", (*optimizer).shortenChains, false},
 	// Rotation is last: the other loop passes expect the test at the top.
 	{"rotate", (*optimizer).rotateLoops, false},
 	{"layout", (*optimizer).layOut, true},
+	// Sinking needs the weights, and keeps the layout.
+	{"sink", (*optimizer).sinkValues, false},
 }
 
 // optimizer is a function being improved, with scratch memory that outlives it.
@@ -44,6 +48,7 @@ type optimizer struct {
 	promotion promotion
 	numbering numbering
 	ranges    ranges
+	sinking   sinking
 	twins     []twin
 	live      []bool
 	values    []*ir.Value // a stack or list, for whichever step is running

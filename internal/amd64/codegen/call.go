@@ -31,7 +31,7 @@ func (c *Compiler) parameters() {
 	for _, p := range params {
 		if at := c.places[p.Aux]; at.reg == link.OnStack {
 			c.begin()
-			c.blocks[c.block.ID].framed = true
+			c.blocks[c.block.ID].usesFrame = true
 			if d := c.def(p); !c.planning {
 				c.copyTo(x64.R(d), x64.Mem(x64.RBP, 16+at.offset), p.Type.Size())
 			}
@@ -94,6 +94,7 @@ func (c *Compiler) passInRegisters(values []*ir.Value) {
 		}
 	}
 	c.alloc.Call()
+	c.blocks[c.block.ID].calls = true
 }
 
 // results yields the values that stand for a call's results, with their
@@ -151,7 +152,7 @@ func (c *Compiler) call(v *ir.Value) {
 			c.alloc.Add(found, regalloc.Use, x64.RAX)
 		}
 		if !v.Has(ir.Tail) || stackSize > 0 {
-			c.blocks[c.block.ID].framed = true
+			c.blocks[c.block.ID].usesFrame = true
 		}
 		c.defineResults(v)
 		return
@@ -217,7 +218,7 @@ func (c *Compiler) callHost(v *ir.Value) {
 	}
 	c.outgoing = max(c.outgoing, 8*ir.MaxResults)
 	if c.passInRegisters(nil); c.planning {
-		c.blocks[c.block.ID].framed = true
+		c.blocks[c.block.ID].usesFrame = true
 		c.defineResults(v)
 		return
 	}
@@ -245,7 +246,7 @@ func (c *Compiler) callC(v *ir.Value) {
 			c.clobber(1 << x64.R11)
 			c.alloc.UsedSaved |= 1 << x64.R11
 		}
-		c.blocks[c.block.ID].framed = true
+		c.blocks[c.block.ID].usesFrame = true
 		c.defineResults(v)
 		return
 	}

@@ -40,6 +40,8 @@ type Compiler struct {
 	sources  []*ir.Value // by the allocator's number
 	planning bool
 	block    *ir.Block
+	placed   *ir.Block // differs from block while that is repeated
+	repeats  int
 	rest     []*ir.Value    // what follows the current value in its block
 	position int32          // of the current instruction
 	operand  int32          // the next in alloc.Operands
@@ -68,7 +70,10 @@ type blockInfo struct {
 	label     x64.Label
 	loopEnd   x64.Label // if the block starts a loop that is worth aligning
 	endsLoop  x64.Label
-	framed    bool
+	tableEnd  int32 // of its switch, in jumpTargets
+	calls     bool
+	usesFrame bool // for anything but what the register allocator did
+	framed    bool // it runs with the frame built
 }
 
 var machine = regalloc.Machine{
@@ -136,13 +141,11 @@ func (c *Compiler) plan() {
 
 func (c *Compiler) emit() {
 	c.planning, c.move = false, 0
-	for i, b := range c.f.Blocks {
+	for _, b := range c.f.Blocks {
 		info := &c.blocks[b.ID]
 		if info.forward != nil {
 			continue
 		}
-		c.block, c.position = b, c.alloc.Blocks[i].Start
-		c.operand = c.alloc.Insts[c.position].Operands
 		c.startBlock(b)
 		c.lowerBlock(b)
 		if info.endsLoop != 0 {

@@ -8,76 +8,14 @@ import (
 	"github.com/cil/cil/internal/ir"
 )
 
-// arrangeBlocks gives labels to the blocks, finds those that need no code, and the loops to align.
-func (c *Compiler) arrangeBlocks() {
-	blocks := c.f.Blocks
-	for i, b := range blocks {
-		info, allocated := &c.blocks[b.ID], &c.alloc.Blocks[i]
-		info.label = c.asm.NewLabel()
-		if len(b.Values) > 1 || len(b.Preds) != 1 || b.Values[0].Op != ir.OpJump || len(allocated.Head)+len(allocated.Tail) > 0 {
-			continue
-		}
-		// With one predecessor each, such blocks cannot form a cycle that anything reaches.
-		if to := b.Succs[0]; c.blocks[to.ID].framed == c.blocks[b.Preds[0].ID].framed {
-			info.forward = to
-		}
-	}
-	if !c.f.Optimize {
-		return
-	}
-	const hotLoop = 4
-	latestHead := int32(-1)
-	for _, b := range blocks {
-		if c.blocks[b.ID].forward != nil {
-			continue
-		}
-		for _, s := range b.Succs {
-			head, info := &c.blocks[c.destination(s).ID], &c.blocks[b.ID]
-			if head.index <= info.index && head.index > latestHead && b.Weight >= hotLoop && info.endsLoop == 0 {
-				latestHead = info.index
-				info.endsLoop = c.asm.NewLabel()
-				head.loopEnd, c.align = info.endsLoop, x64.CacheLine
-			}
-		}
-	}
-}
-
-// destination returns the first block with code on the way to b.
-func (c *Compiler) destination(b *ir.Block) *ir.Block {
-	for c.blocks[b.ID].forward != nil {
-		b = c.blocks[b.ID].forward
-	}
-	return b
-}
-
-func (c *Compiler) label(b *ir.Block) x64.Label { return c.blocks[c.destination(b).ID].label }
-
-// follows reports whether control can fall into b from the current block.
-func (c *Compiler) follows(b *ir.Block) bool {
-	for _, next := range c.f.Blocks[c.blocks[c.block.ID].index+1:] {
-		if c.blocks[next.ID].forward == nil {
-			return next == c.destination(b)
-		}
-	}
-	return false
-}
-
-func (c *Compiler) goTo(b *ir.Block) {
-	if !c.follows(b) {
-		c.asm.Jump(c.label(b))
-	}
-}
-
 func (c *Compiler) startBlock(b *ir.Block) {
 	info := &c.blocks[b.ID]
 	if info.loopEnd != 0 {
 		c.asm.AlignLoop(info.loopEnd)
 	}
 	c.asm.Bind(info.label)
-	c.flags, c.clause, c.frameFlags = flagState{}, -1, link.Frameless
-	if b.Region != nil {
-		c.clause = b.Region.Index
-	}
+	c.seek(b)
+	c.placed, c.frameFlags = b, link.Frameless
 	switch {
 	case info.index == 0:
 		c.enterFunction()
@@ -116,7 +54,11 @@ func (c *Compiler) jump() {
 		return
 	}
 	c.emitMoves(c.alloc.Blocks[info.index].Tail)
-	if len(to.Preds) > 1 && c.blocks[to.ID].framed && !info.framed {
+	if len(to.Preds) > 1 && c.blocks[to.ID].framed && c.frameFlags != 0 {
+		if bare := c.destination(to); c.returnsBare(bare) {
+			c.repeat(bare)
+			return
+		}
 		c.prologue()
 	}
 	c.goTo(to)
@@ -161,9 +103,13 @@ func (c *Compiler) jumpTable(v *ir.Value) {
 	if c.jumpTables == 0 {
 		c.jumpTables = c.asm.NewLabel()
 	}
-	c.asm.Lea(t, x64.At(c.jumpTables).Plus(8*int32(len(c.jumpTargets))))
-	c.asm.JumpIndirect(x64.Indexed(t, index, 8, 0))
-	for _, b := range cases {
-		c.jumpTargets = append(c.jumpTargets, c.label(b))
+	info := &c.blocks[c.block.ID]
+	if info.tableEnd == 0 {
+		for _, b := range cases {
+			c.jumpTargets = append(c.jumpTargets, c.label(b))
+		}
+		info.tableEnd = int32(len(c.jumpTargets))
 	}
+	c.asm.Lea(t, x64.At(c.jumpTables).Plus(8*(info.tableEnd-int32(len(cases)))))
+	c.asm.JumpIndirect(x64.Indexed(t, index, 8, 0))
 }

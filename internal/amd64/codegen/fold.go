@@ -104,7 +104,7 @@ func (c *Compiler) foldCommutative(v *ir.Value) {
 		switch x := v.Args[0]; {
 		case v.Op == ir.OpMul:
 			c.foldLoad(v, x)
-		case v.Op == ir.OpAdd && c.private(x) && (isScaling(x) || x.Op == ir.OpAdd && !x.Args[1].IsConst()) && x.Type.Size() == v.Type.Size():
+		case v.Op == ir.OpAdd && c.private(x) && (isScaling(x) || isSelfSum(x) || x.Op == ir.OpAdd && !x.Args[1].IsConst()) && x.Type.Size() == v.Type.Size():
 			c.values[x.ID].folded = true
 		}
 		return
@@ -114,7 +114,7 @@ func (c *Compiler) foldCommutative(v *ir.Value) {
 		if c.foldLoad(v, y) {
 			return
 		}
-		if c.private(y) && y.Type.Size() == v.Type.Size() && (v.Op == ir.OpAdd && isScaling(y) || v.Op == ir.OpAnd && y.Op == ir.OpNot && c.AVX2 && v.Type.IsInteger()) {
+		if c.private(y) && y.Type.Size() == v.Type.Size() && (v.Op == ir.OpAdd && isScaling(y) || v.Op == ir.OpAnd && c.AVX2 && isBMIMask(v.Args[0], y)) {
 			c.values[y.ID].folded = true
 			return
 		}
@@ -126,6 +126,22 @@ func (c *Compiler) foldCommutative(v *ir.Value) {
 // isScaling reports whether an address can do a shift.
 func isScaling(v *ir.Value) bool {
 	return v.Op == ir.OpShl && v.Args[1].IsConst() && v.Args[1].Aux >= 1 && v.Args[1].Aux <= 3
+}
+
+// isSelfSum reports whether an address can do a multiplication.
+func isSelfSum(v *ir.Value) bool {
+	return v.Op == ir.OpMul && (v.Args[1].Is(3) || v.Args[1].Is(5) || v.Args[1].Is(9))
+}
+
+// isBMIMask reports whether one instruction does x&mask: for ^y, x-1 and -x.
+func isBMIMask(x, mask *ir.Value) bool {
+	switch mask.Op {
+	case ir.OpAdd:
+		return mask.Args[0] == x && mask.Args[1].Is(-1)
+	case ir.OpNeg:
+		return mask.Args[0] == x
+	}
+	return mask.Op == ir.OpNot
 }
 
 func (c *Compiler) foldComparison(v *ir.Value) {

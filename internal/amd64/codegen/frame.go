@@ -67,20 +67,19 @@ func (c *Compiler) layOutFrame() {
 // and all that they lead to. So an early return often builds no frame.
 func (c *Compiler) placePrologues() {
 	blocks := c.f.Blocks
-	all := len(c.f.Regions) > 0 || c.blocks[blocks[0].ID].framed
+	all := len(c.f.Regions) > 0
 	for i := 0; i < len(blocks) && !all; i++ {
-		info := &c.blocks[blocks[i].ID]
-		if !info.framed && !c.needsFrame(int32(i)) {
-			continue
+		if !c.blocks[blocks[i].ID].framed && c.needsFrame(blocks[i]) {
+			if all = i == 0 || !c.f.Optimize; !all {
+				c.frameFrom(blocks[i])
+			}
 		}
-		all = i == 0 || !c.f.Optimize
-		c.frameFrom(blocks[i])
 	}
 	const mostPrologues = 4
 	prologues := 0
 	for i := 0; i < len(blocks) && !all; i++ {
 		for _, s := range blocks[i].Succs {
-			if !c.blocks[blocks[i].ID].framed && c.blocks[s.ID].framed && s.Weight > 0 {
+			if !c.blocks[blocks[i].ID].framed && c.blocks[s.ID].framed && s.Weight > 0 && !c.returnsBare(s) {
 				prologues++
 			}
 		}
@@ -104,19 +103,19 @@ func (c *Compiler) frameFrom(b *ir.Block) {
 	}
 }
 
-// needsFrame reports whether what the allocator did in a block takes a saved register or a slot.
-func (c *Compiler) needsFrame(index int32) bool {
-	if c.size == 0 {
-		return false
+// needsFrame reports whether a block itself calls, or touches a saved register or a slot.
+func (c *Compiler) needsFrame(block *ir.Block) bool {
+	if uses := c.blocks[block.ID].usesFrame; uses || c.size == 0 {
+		return uses
 	}
-	b := &c.alloc.Blocks[index]
+	b := &c.alloc.Blocks[c.blocks[block.ID].index]
 	for _, op := range c.alloc.Operands[c.alloc.Insts[b.Start].Operands:c.alloc.Insts[b.End].Operands] {
 		info := &c.alloc.Values[op.Value]
 		if c.saved.Has(op.Reg) || info.Spilled && op.ReadsHome() || info.StoreAtDef && op.Role&regalloc.Use == 0 {
 			return true
 		}
 	}
-	for _, moves := range [...][]regalloc.Move{b.Head, c.alloc.MovesIn(b), b.Tail} {
+	for _, moves := range [...][]regalloc.Move{b.Head, c.alloc.Moves[c.alloc.FirstMove(b.Start):c.alloc.FirstMove(b.End)], b.Tail} {
 		for _, m := range moves {
 			if source := c.sources[m.Value]; c.inFrame(m.To) || c.inFrame(m.From) || source != nil && source.Op == ir.OpSlotAddr {
 				return true
@@ -211,7 +210,7 @@ func (c *Compiler) endFilter(v *ir.Value) {
 func (c *Compiler) alloca(v *ir.Value) {
 	size, t, d := c.use(v.Args[0], late), c.temp(), c.def(v)
 	if c.planning {
-		c.hasAlloca, c.blocks[c.block.ID].framed = true, true
+		c.hasAlloca, c.blocks[c.block.ID].usesFrame = true, true
 		return
 	}
 	c.asm.Mov(8, t, x64.R(x64.RSP))

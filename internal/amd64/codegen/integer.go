@@ -97,6 +97,9 @@ func (c *Compiler) add(v *ir.Value) {
 	switch {
 	case isImm && c.values[x.ID].folded && x.Op == ir.OpShl:
 		sum = x64.Scaled(c.use(x.Args[0], 0), 1<<x.Args[1].Aux, imm)
+	case isImm && c.values[x.ID].folded && x.Op == ir.OpMul:
+		r := c.use(x.Args[0], tie)
+		sum = x64.Indexed(r, r, uint8(x.Args[1].Aux-1), imm)
 	case isImm && c.values[x.ID].folded:
 		sum = c.address(x.Args[0], x.Args[1], 1, imm, 0)
 	case isImm:
@@ -139,7 +142,17 @@ func (c *Compiler) and(v *ir.Value) {
 		c.widen(v, x64.LoadU16)
 	case y.Is(math.MaxUint32):
 		c.widen(v, x64.Load)
-	case y.Op == ir.OpNot && c.values[y.ID].folded:
+	case c.values[y.ID].folded && (y.Op == ir.OpAdd || y.Op == ir.OpNeg):
+		const clearLowest, isolateLowest = 1, 3
+		extension := x64.Reg(clearLowest)
+		if y.Op == ir.OpNeg {
+			extension = isolateLowest
+		}
+		if x, d := c.source(x, tie), c.def(v); !c.planning {
+			c.asm.Vex(x64.Bls.Sized(v.Type.Size()), extension, d, x)
+			c.flags = flagState{c.asm.Here(), d, v.Type.Size()}
+		}
+	case c.values[y.ID].folded && y.Op == ir.OpNot:
 		if x, y, d := c.source(x, 0), c.use(y.Args[0], 0), c.def(v); !c.planning {
 			c.asm.Vex(x64.Andn.Sized(v.Type.Size()), d, y, x)
 		}
@@ -168,10 +181,10 @@ func (c *Compiler) multiply(v *ir.Value) {
 		c.twoAddress(v, x64.Imul, true)
 		return
 	}
-	x, d := c.source(v.Args[0], 0), c.def(v)
+	x, d := c.source(v.Args[0], tie), c.def(v)
 	switch size := v.Type.Size(); {
 	case c.planning:
-	case x.IsReg() && v.Op == ir.OpMul && (imm == 2 || imm == 3 || imm == 5 || imm == 9):
+	case x.IsReg() && isSelfSum(v):
 		c.asm.Op(x64.Lea.Sized(size), d, x64.Indexed(x.Reg(), x.Reg(), uint8(imm-1), 0))
 	default:
 		c.asm.ImulImm(size, d, x, imm)
@@ -239,7 +252,7 @@ func (c *Compiler) divide(v *ir.Value) {
 	}
 	mayFault := v.Has(ir.MayFault) && (!divisor.IsConst() || divisor.Aux == 0 || divisor.Aux == -1)
 	if mayFault {
-		c.asm.ALUImm(x64.Cmp, size, y, 0)
+		c.setFlags(comparison{form: operandWithImm, cond: x64.LessOrEqual, size: uint8(size), rm: y})
 	}
 	if v.Op == ir.OpUDiv || v.Op == ir.OpURem {
 		if mayFault {
@@ -364,6 +377,8 @@ func loadOp(size, width int, signed bool) x64.Op {
 func (c *Compiler) extend(v *ir.Value) {
 	x := v.Args[0]
 	switch {
+	case v.Op == ir.OpTruncate && x.Op >= ir.OpAdd && x.PossibleBits() <= math.MaxUint32:
+		c.rename(v, x)
 	case v.Op == ir.OpTruncate:
 		c.widen(v, x64.Load)
 	case v.Op == ir.OpZeroExtend && v.Width == 4 && x.Type == ir.I32 && !x.Op.IsFloating():

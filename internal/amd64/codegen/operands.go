@@ -107,7 +107,7 @@ func (c *Compiler) address(base, index *ir.Value, scale uint8, offset int32, rol
 	switch {
 	case base.Op == ir.OpSlotAddr:
 		if r = x64.RBP; c.planning {
-			c.blocks[c.block.ID].framed = true
+			c.blocks[c.block.ID].usesFrame = true
 		} else {
 			offset -= c.slots[base.Aux]
 		}

@@ -26,7 +26,9 @@ func (a *Allocator) enter(b *Block) {
 	}
 	from := &a.ends[likeliest]
 	for set := from.held; set != 0; set = set.Rest() {
-		if r := set.First(); a.liveNow(&a.Values[from.values[r]]) {
+		// A loop's constants stay through its detours too, which come after it.
+		r := set.First()
+		if info := &a.Values[from.values[r]]; a.liveNow(info) || info.until > 0 && b.predsEnd-b.preds == 1 {
 			a.assign(from.values[r], r)
 		}
 	}

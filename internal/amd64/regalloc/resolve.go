@@ -55,12 +55,9 @@ func (a *Allocator) Home(v Value) Loc {
 	return Remade
 }
 
-// MovesIn returns the Moves within a block.
-func (a *Allocator) MovesIn(b *Block) []Move {
-	first := func(position int32) int {
-		return sort.Search(len(a.Moves), func(i int) bool { return a.Moves[i].At >= position })
-	}
-	return a.Moves[first(b.Start):first(b.End)]
+// FirstMove returns the index of the first of Moves at or after a position.
+func (a *Allocator) FirstMove(position int32) int {
+	return sort.Search(len(a.Moves), func(i int) bool { return a.Moves[i].At >= position })
 }
 
 func (a *Allocator) addMove(to, from Loc, v Value) {

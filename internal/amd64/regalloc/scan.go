@@ -23,6 +23,7 @@ type scan struct {
 	current       int32
 	position      int32
 	reserved      Set // what the innermost loop needs back before it repeats
+	busy          Set // what the current instruction reads or writes, though it may hold no live value
 	candidates    []candidate
 }
 
@@ -96,7 +97,9 @@ func (a *Allocator) allocate(terminator bool) {
 		}
 	}
 	inst.Live = a.now.held | busy
+	a.busy = busy | kept
 	a.placeDefs(ops, kept, tied)
+	a.busy = 0
 }
 
 // stillWanted reports whether a value should keep its register after the current instruction.
@@ -166,9 +169,12 @@ func (a *Allocator) placeDefs(ops []Operand, kept, tied Set) {
 		}
 		info := &a.Values[op.Value]
 		if op.Reg == NoReg {
+			a.vacate(info, kept)
 			op.Reg = a.pick(op.Value, a.class(info)&^kept, tied)
-			if target := &a.Values[info.target]; target.isPhi && target.wish == NoReg {
-				target.wish = op.Reg
+			if target := &a.Values[info.target]; target.isPhi {
+				if wish, _ := a.desire(info.target); wish == NoReg {
+					target.wish = op.Reg
+				}
 			}
 		} else {
 			fixed = true
@@ -184,6 +190,25 @@ func (a *Allocator) placeDefs(ops []Operand, kept, tied Set) {
 	}
 	if fixed && a.position > 1 {
 		a.shelterResults(ops)
+	}
+}
+
+// vacate frees the register that a new argument is wanted in, if the call would displace its holder anyway.
+func (a *Allocator) vacate(argument *Info, kept Set) {
+	r := argument.wish
+	if !(a.now.held &^ kept).Has(r) || argument.crossing > 0 {
+		return
+	}
+	call, v := a.uses[argument.usesEnd-1].position, a.now.values[r]
+	holder := &a.Values[v]
+	if call >= a.Blocks[a.current].End || !a.Insts[call].call || holder.def == a.position || !a.liveAfter(v, call) {
+		return
+	}
+	if a.refuges(holder, &a.Insts[call]) != 0 || a.nextUse(holder) > call {
+		a.pending = a.pending[:0]
+		a.rescue(r, &a.Insts[call], 0)
+		a.Moves = a.sequence(a.Moves, a.position)
+		a.Insts[a.position].Live |= a.now.held
 	}
 }
 
@@ -329,15 +354,26 @@ func (a *Allocator) mostDeserving(threatened Set, inst *Inst) Reg {
 	return best
 }
 
-// rescue moves a value out of a clobbered register: to another if that pays, or else home.
+// refuges returns the free registers that would keep a value through an instruction, if that pays.
+func (a *Allocator) refuges(info *Info, inst *Inst) Set {
+	free := a.class(info) &^ (inst.Clobbers | a.now.held)
+	switch {
+	case !inst.call:
+		return free
+	case info.Spilled && info.spillCost >= a.Blocks[info.block].Weight:
+		return 0 // it is in memory already
+	case info.crossing < savedThreshold:
+		return free & a.UsedSaved
+	}
+	return free
+}
+
+// rescue moves a value out of a clobbered register: to another, or else home.
 func (a *Allocator) rescue(r Reg, inst *Inst, needed Set) {
 	v := a.now.values[r]
 	info := &a.Values[v]
-	free := a.class(info) &^ (inst.Clobbers | a.now.held)
-	if inst.call && info.crossing < savedThreshold {
-		free &= a.UsedSaved
-	}
-	if free == 0 || !needed.Has(r) && (info.Constant || inst.call && info.Spilled && info.spillCost >= a.Blocks[info.block].Weight) {
+	free := a.refuges(info, inst) &^ a.busy
+	if free == 0 || info.Constant && !needed.Has(r) {
 		a.evict(r)
 		return
 	}

@@ -168,9 +168,9 @@ func (a *Assembler) padding(i int, offset int32) uint8 {
 	g := &a.gaps[i]
 	pad := -offset & int32(g.align-1)
 	if g.label != 0 {
-		const longestAligned = 4 * CacheLine
+		const longestAligned, mostPadding = 2 * CacheLine, 30 // padding runs each time the loop is entered
 		size := a.LabelOffset(g.label) - (g.at + a.shifts[i+1])
-		if size > longestAligned || (size-1)%CacheLine < pad {
+		if size > longestAligned || pad > mostPadding || (size-1)%CacheLine < pad {
 			return 0
 		}
 	}

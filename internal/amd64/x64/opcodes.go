@@ -49,7 +49,7 @@ const (
 	Shrx = Map0F38 | PF2 | 0xF7
 	Rorx = Map0F3A | PF2 | 0xF0
 	Andn = Map0F38 | 0xF2
-	Bls  = Map0F38 | 0xF3 // extension 1 clears the lowest set bit
+	Bls  = Map0F38 | 0xF3 // the extension says what to do with the lowest set bit
 )
 
 // Vector instructions. Those without a prefix here take one from Scalar for a single float.
