@@ -3,7 +3,6 @@ package amd64
 import (
 	"encoding/binary"
 	"errors"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -23,14 +22,15 @@ type nativeEngine struct {
 	arena   uintptr
 	stubs   [link.NumStubs]uintptr
 
+	methodsStart uintptr
+	index        methodIndex // readers need no lock
+
 	mu                      sync.RWMutex
 	stubArea, methods, data area
 	cells, cellsEnd         uintptr // packed together, for the cache's sake
 	entries                 uintptr // the first of the small stubs, which follow the shared ones
 	entryIDs                []int64 // for each of those, or -1
 	slotStubs               []uintptr
-	starts                  []uint32 // of installed, in methods
-	installed               []*method
 	stacks                  stackList
 	callers                 map[uintptr][]uintptr // by a replaceable entry, the direct calls of it
 	idle                    []*codegen.Compiler
@@ -39,6 +39,7 @@ type nativeEngine struct {
 // method is installed code. Its Code comes first, so that one address is both.
 type method struct {
 	engine.Code
+	next      atomic.Pointer[method] // by address
 	unwinding atomic.Pointer[unwinding]
 }
 
@@ -58,11 +59,12 @@ func New() (engine.Engine, error) {
 	}
 	start := mem.RoundUp(arena, zoneSize)
 	e := &nativeEngine{
-		arena:    arena,
-		debug:    newDebugOutput(),
-		stubArea: newArea("stubs", mem.ReadWriteExecute, start, stubsSize),
-		methods:  newArea("machine code", mem.ReadWriteExecute, start+stubsSize, methodsSize),
-		data:     newArea("types and static fields", mem.ReadWrite, start+stubsSize+methodsSize, dataSize),
+		arena:        arena,
+		methodsStart: start + stubsSize,
+		debug:        newDebugOutput(),
+		stubArea:     newArea("stubs", mem.ReadWriteExecute, start, stubsSize),
+		methods:      newArea("machine code", mem.ReadWriteExecute, start+stubsSize, methodsSize),
+		data:         newArea("types and static fields", mem.ReadWrite, start+stubsSize+methodsSize, dataSize),
 	}
 	e.options = codegen.Options{AVX2: HasAVX2(), MarkAll: e.debug.dump != ""}
 	code, offsets := codegen.Stubs(e.options)
@@ -92,7 +94,8 @@ func (e *nativeEngine) Close() error {
 	e.stubArea.setZones(noCode)
 	e.methods.setZones(noCode)
 	err := errors.Join(mem.Release(e.arena, arenaSize), e.debug.close())
-	e.arena, e.starts, e.installed, e.idle = 0, nil, nil, nil
+	e.arena, e.callers, e.idle = 0, nil, nil
+	e.index.clear()
 	e.stubArea, e.methods, e.data, e.cells = area{}, area{}, area{}, e.cellsEnd
 	return err
 }
@@ -137,7 +140,7 @@ func (e *nativeEngine) Install(o *engine.Object, addresses []uintptr) (*engine.C
 		return nil, err
 	}
 	m := &method{Code: engine.Code{Object: o, Entry: entry, Size: int(size), Addresses: addresses}}
-	e.starts, e.installed = append(e.starts, uint32(entry-e.methods.start)), append(e.installed, m)
+	e.index.add(m, entry-e.methodsStart)
 	e.bindCalls(&m.Code, &body)
 	e.debug.report(&m.Code)
 	return &m.Code, nil
@@ -151,19 +154,10 @@ func (e *nativeEngine) CodeAt(address uintptr) *engine.Code {
 }
 
 func (e *nativeEngine) methodAt(address uintptr) *method {
-	e.mu.RLock()
-	defer e.mu.RUnlock()
-	if address-e.methods.start >= methodsSize {
-		return nil
+	if offset := address - e.methodsStart; offset < methodsSize {
+		return e.index.find(address, offset)
 	}
-	i, found := slices.BinarySearch(e.starts, uint32(address-e.methods.start))
-	if !found {
-		i--
-	}
-	if i < 0 || address-e.installed[i].Entry >= uintptr(e.installed[i].Size) {
-		return nil
-	}
-	return e.installed[i]
+	return nil
 }
 
 // Entries, unboxing stubs and slot stubs all have this size.

@@ -22,6 +22,8 @@ var passes = [...]pass{
 	{"promote", (*optimizer).promoteOnce, true},
 	{"simplify", (*optimizer).simplify, false},
 	{"tests", (*optimizer).simplifyTests, false},
+	// Unrolling comes early, so that the loop outside is an inner one for the passes that follow.
+	{"unroll", (*optimizer).unrollLoops, false},
 	// Ranges come before loops, so that only checks that cannot be proved cost a second copy of the loop.
 	{"ranges", (*optimizer).applyRanges, false},
 	{"hoist", (*optimizer).hoistInvariants, false},
@@ -32,6 +34,7 @@ var passes = [...]pass{
 	// Vectors need a body of one block, with no checks, branches or divisions left.
 	{"vectorize", (*optimizer).vectorizeLoops, false},
 	{"nests", (*optimizer).vectorizeNests, false},
+	{"reassociate", (*optimizer).reassociate, false},
 	{"chains", (*optimizer).shortenChains, false},
 	// Rotation is last: the other loop passes expect the test at the top.
 	{"rotate", (*optimizer).rotateLoops, false},

@@ -120,7 +120,7 @@ func (o *optimizer) reorder(b *ir.Block) {
 // schedule appends v to its block, or leaves it waiting; o.live says which values are.
 func (o *optimizer) schedule(v *ir.Value) {
 	s := &o.sinking
-	if isQuick(v) && canSink(v) && isSinkable(v) {
+	if isStep(v) || isQuick(v) && canSink(v) && isSinkable(v) {
 		o.live[v.ID], s.waiting = true, append(s.waiting, v)
 		return
 	}
@@ -133,6 +133,12 @@ func (o *optimizer) schedule(v *ir.Value) {
 		o.release(arg)
 	}
 	v.Block.Values = append(v.Block.Values, v)
+}
+
+// isStep reports whether v adds an invariant to a loop's variable.
+func isStep(v *ir.Value) bool {
+	adds := v.Op == ir.OpAdd && !v.Type.IsFloat() || v.Op == ir.OpVector && v.Vector().Op == ir.VecAdd && !v.Vector().Lane.IsFloat()
+	return adds && v.Args[0].Op == ir.OpPhi && v.Args[1].Block != v.Block && canSink(v)
 }
 
 // isQuick reports whether nothing is gained by starting v early.

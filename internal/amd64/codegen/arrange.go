@@ -131,7 +131,7 @@ func (c *Compiler) repeat(b *ir.Block) {
 // seek makes a block's label the current instruction.
 func (c *Compiler) seek(b *ir.Block) {
 	c.block, c.position = b, c.alloc.Blocks[c.blocks[b.ID].index].Start
-	c.flags, c.clause = flagState{}, -1
+	c.knownFlags, c.clause = knownFlags{}, -1
 	if b.Region != nil {
 		c.clause = b.Region.Index
 	}

@@ -54,6 +54,23 @@ const (
 	floats
 )
 
+// flagState says that the zero and sign flags describe a register, if no code has been emitted since.
+type flagState struct {
+	at   x64.Point
+	reg  x64.Reg
+	size int
+}
+
+// knownFlags spares comparisons whose answer is in the flags already.
+type knownFlags struct {
+	flags    flagState
+	compared struct {
+		at         x64.Point
+		comparison comparison
+	}
+	flagsBorrowed bool // the latest comparison used flags, which answer only some conditions
+}
+
 // comparison asks for the operands of the comparison that v makes.
 func (c *Compiler) comparison(v *ir.Value) comparison {
 	x, y, cond := comparands(v)
@@ -86,6 +103,10 @@ func (c *Compiler) comparison(v *ir.Value) comparison {
 
 // setFlags emits a comparison, and returns the condition that means that it holds.
 func (c *Compiler) setFlags(k comparison) x64.Cond {
+	if c.hasFlags(k) {
+		return k.cond
+	}
+	c.flagsBorrowed = false
 	switch size := int(k.size); k.form {
 	case floats:
 		op := x64.Ucomisd
@@ -111,8 +132,23 @@ func (c *Compiler) setFlags(k comparison) x64.Cond {
 	return k.cond
 }
 
+// hasFlags reports whether the previous instruction has made the same comparison and left its result.
+func (c *Compiler) hasFlags(k comparison) bool {
+	k.cond = 0
+	return c.compared.at == c.asm.Here() && c.compared.comparison == k
+}
+
+// keepFlags notes that the flags still describe k, unless d was among its operands or they came from elsewhere.
+func (c *Compiler) keepFlags(k comparison, d x64.Reg) {
+	if k.rm.IsReg() && !k.rm.Reads(d) && (k.reg != d || k.form == operandWithImm || k.form == testWithImm) && !c.flagsBorrowed {
+		k.cond = 0
+		c.compared.at, c.compared.comparison = c.asm.Here(), k
+	}
+}
+
 func (c *Compiler) testZero(size int, r x64.Reg, cond x64.Cond) x64.Cond {
 	if c.flags == (flagState{c.asm.Here(), r, size}) {
+		c.flagsBorrowed = true
 		switch cond {
 		case x64.Equal, x64.NotEqual:
 			return cond
@@ -142,7 +178,7 @@ func (c *Compiler) compareToValue(v *ir.Value) {
 		c.asm.ALUImm(x64.And, 4, x64.R(d), 1)
 		return
 	}
-	clean := !c.reads(d)
+	clean := !c.reads(d) && !c.hasFlags(k)
 	if clean {
 		c.asm.Zero(d)
 	}
@@ -150,6 +186,7 @@ func (c *Compiler) compareToValue(v *ir.Value) {
 	if !clean {
 		c.asm.Op(x64.LoadU8, d, x64.R(d))
 	}
+	c.keepFlags(k, d)
 }
 
 func (c *Compiler) choose(v *ir.Value) {
@@ -166,6 +203,7 @@ func (c *Compiler) choose(v *ir.Value) {
 	c.copyTo(x64.R(d), otherwise, size)
 	if v.Type.IsInteger() && cond < x64.OrderedEqual {
 		c.asm.Cmov(cond, size, d, then)
+		c.keepFlags(k, d)
 		return
 	}
 	done := c.asm.Skip(cond.Not())

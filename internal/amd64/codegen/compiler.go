@@ -47,8 +47,8 @@ type Compiler struct {
 	operand  int32          // the next in alloc.Operands
 	move     int            // the next in alloc.Moves
 	general  regalloc.Value // names the class of temporaries
-	flags    flagState
 
+	knownFlags
 	frame
 	output
 	slow  []slowPath
@@ -119,7 +119,7 @@ func (c *Compiler) reset(f *ir.Func) {
 	c.general = c.alloc.NewValue(8, false, true)
 	c.frame = frame{slots: c.slots[:0], spills: c.spills[:0], places: c.places}
 	c.output.reset()
-	c.slow, c.flags = c.slow[:0], flagState{}
+	c.slow = c.slow[:0]
 }
 
 func cleared[T any](s []T, n int) []T {

@@ -7,13 +7,6 @@ import (
 	"github.com/cil/cil/internal/ir"
 )
 
-// flagState says that the zero and sign flags describe a register, if no code has been emitted since.
-type flagState struct {
-	at   x64.Point
-	reg  x64.Reg
-	size int
-}
-
 func aluFor(op ir.Op) (x64.ALU, bool) {
 	switch op {
 	case ir.OpAdd:

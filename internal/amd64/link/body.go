@@ -3,7 +3,6 @@ package link
 import (
 	"encoding/binary"
 	"errors"
-	"sort"
 
 	"github.com/cil/cil/internal/amd64/x64"
 	"github.com/cil/cil/internal/ir"
@@ -65,7 +64,15 @@ type Tables struct {
 
 // MarkAt returns the mark that covers an offset.
 func (t *Tables) MarkAt(offset int32) *Mark {
-	return &t.Marks[sort.Search(len(t.Marks), func(i int) bool { return t.Marks[i].Offset > offset })-1]
+	marks := t.Marks
+	for len(marks) > 1 {
+		if middle := len(marks) / 2; marks[middle].Offset <= offset {
+			marks = marks[middle:]
+		} else {
+			marks = marks[:middle]
+		}
+	}
+	return &marks[0]
 }
 
 // Body is the stored form of a method, taken apart.

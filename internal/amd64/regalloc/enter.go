@@ -40,7 +40,10 @@ func (a *Allocator) enter(b *Block) {
 	if b.loop >= 0 && a.loops[b.loop].head == a.current && a.loops[b.loop].depth < deepest {
 		a.enterLoop(&a.loops[b.loop], phis)
 		for set := a.now.held; set != 0; set = set.Rest() {
-			a.Values[a.now.values[set.First()]].wish = set.First()
+			// The phi of an outer loop keeps its wish, for the sake of what flows back to it.
+			if info := &a.Values[a.now.values[set.First()]]; !info.isPhi || info.def == b.Start {
+				info.wish = set.First()
+			}
 		}
 		return
 	}

@@ -124,6 +124,10 @@ func (a *Allocator) computeSpans() {
 		for _, s := range a.spans[info.spans:] {
 			info.crossing += a.callWeight(s)
 		}
+		if info.crossing > 0 {
+			// However many calls it crosses, it is reloaded only to be used.
+			info.crossing = min(info.crossing, max(a.useWeight(info, Span{0, int32(len(a.Insts))}), 1e-6))
+		}
 	}
 }
 

@@ -113,10 +113,11 @@ type Info struct {
 	StoreAtDef bool
 	Slot       int32
 
-	vector bool
-	isPhi  bool
-	reg    Reg // where it is now
-	wish   Reg // where it, and whatever flows into it, should be
+	vector  bool
+	isPhi   bool
+	reg     Reg // where it is now
+	wish    Reg // where it, and whatever flows into it, should be
+	shelter Reg // where it last went to outlive a call
 
 	def, block          int32
 	uses, usesEnd, next int32 // in Allocator.uses
@@ -170,7 +171,7 @@ func (a *Allocator) Reset(m Machine) {
 
 // NewValue adds a value. A constant has no definition and no slot.
 func (a *Allocator) NewValue(size int, vector, constant bool) Value {
-	a.Values = append(a.Values, Info{Size: uint8(size), vector: vector, Constant: constant, reg: NoReg, wish: NoReg})
+	a.Values = append(a.Values, Info{Size: uint8(size), vector: vector, Constant: constant, reg: NoReg, wish: NoReg, shelter: NoReg})
 	return Value(len(a.Values) - 1)
 }
 

@@ -377,9 +377,13 @@ func (a *Allocator) rescue(r Reg, inst *Inst, needed Set) {
 		a.evict(r)
 		return
 	}
-	to := a.choose(free, info.wish, 0, true)
+	wish := info.shelter
+	if !free.Has(wish) {
+		wish, _ = a.desire(info.target)
+	}
+	to := a.choose(free, wish, 0, true)
 	a.release(r)
 	a.assign(v, to)
-	info.touched, info.wish = a.position, to
+	info.touched, info.shelter = a.position, to
 	a.pending = append(a.pending, Move{To: Loc(to), From: Loc(r), Value: v})
 }
