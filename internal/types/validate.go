@@ -253,7 +253,6 @@ func (m *Method) respectsVariance() bool {
 func (t *Type) methodProblem(r metadata.MethodDefRow) string {
 	static, virtual, abstract := r.Flags&metadata.MethodStatic != 0, r.Flags&metadata.MethodVirtual != 0, r.Flags&metadata.MethodAbstract != 0
 	codeType := r.ImplFlags & metadata.ImplCodeTypeMask
-	external := r.Flags&metadata.MethodPInvokeImpl != 0 || r.ImplFlags&metadata.ImplInternalCall != 0 || codeType != metadata.ImplIL
 	switch {
 	case abstract && !virtual:
 		return "is abstract but not virtual"
@@ -273,8 +272,6 @@ func (t *Type) methodProblem(r metadata.MethodDefRow) string {
 		return "is synchronized, in a value type"
 	case codeType == metadata.ImplRuntime && !t.IsDelegate() && t.Flags&metadata.TypeImport == 0 && r.ImplFlags&metadata.ImplInternalCall == 0:
 		return "is marked runtime, outside a delegate"
-	case external && r.Flags&metadata.MethodPInvokeImpl != 0 && !static:
-		return "is imported from a native library and is not static"
 	}
 	return ""
 }

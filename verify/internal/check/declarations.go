@@ -81,7 +81,7 @@ func (r *rowChecker) method(token metadata.Token, method metadata.MethodDefRow, 
 	r.require(static || !global, token, "a global method must be static")
 	if method.Flags&metadata.MethodPInvokeImpl != 0 && method.RVA == 0 {
 		_, ok := r.ImplMapOf(token)
-		r.require(ok, token, "a pinvokeimpl method names no library")
+		r.require(ok && static, token, "a pinvokeimpl method must be static and name a library")
 	}
 	suppliedElsewhere := method.Flags&(metadata.MethodAbstract|metadata.MethodPInvokeImpl) != 0 ||
 		method.ImplFlags&(metadata.ImplInternalCall|metadata.ImplCodeTypeMask) != 0
