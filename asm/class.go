@@ -166,7 +166,8 @@ func (p *parser) genericParamOwner(params []genericParam) *[]attribute {
 	if !constraint {
 		p.expectWord("type")
 	}
-	at, index := p.tok.span, 0
+	at := p.tok.span
+	var index int
 	if p.tok.kind == '[' {
 		index = int(p.enclosed('[', ']', math.MaxUint16)) - 1
 	} else {

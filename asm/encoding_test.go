@@ -105,6 +105,7 @@ func TestAListingGetsWhatItLeavesOut(t *testing.T) {
 	}
 }
 
+//nolint:misspell // as monodis prints it
 func TestQuirksOfOtherDisassemblers(t *testing.T) {
 	file := module(t, asm.Options{}, `.module my-lib.2.dll .corflags 0x4
 		.class C<T> {

@@ -15,10 +15,10 @@ func (l *linker) resolveMember(r *ref) metadata.Token {
 		if listing := l.classByName[typeKey{name: listingClass}]; listing != nil && r.shape.hasThis {
 			owner = listing.token
 		}
-	case r.saidClass && l.localClass(r.parent).isGeneric(): // not the definition, but a type that lacks its arguments
+	case r.ownerKind != 0 && l.localClass(r.parent).isGeneric(): // not the definition, but a type that lacks its arguments
 		cell, _ := metadata.CodedTypeDefOrRef.Encode(l.token(r.parent))
-		owner = l.Intern(metadata.TableTypeSpec, l.Blob(metadata.AppendUint([]byte{byte(metadata.ElemClass)}, cell)))
-		l.warnf(r.at, "class %s has no type arguments here, so using it will fail at run time", r.parent.fullName()).once = true
+		owner = l.Intern(metadata.TableTypeSpec, l.Blob(metadata.AppendUint([]byte{byte(r.ownerKind)}, cell)))
+		l.warnf(r.at, "%s has no type arguments here, so using it will fail at run time", r.parent.fullName()).once = true
 	case r.parent.kind == refAssembly && !l.isThisModule(r.parent):
 		l.errorf(r.at, "a member of another assembly needs its class: [%s]Class::%s", r.parent.name, r.name)
 		return 0

@@ -13,11 +13,11 @@ import (
 type ref struct {
 	kind      refKind
 	resolved  bool
-	saidClass bool      // the owner of a member was written "class Name"
-	shape     callShape // of a method or call site
-	index     uint32    // in unit.refs
-	value     uint32    // once resolved: a token, or an offset into #Blob
-	at        span      // the first use
+	ownerKind metadata.ElementType // if the owner of a member was written with class or valuetype
+	shape     callShape            // of a method or call site
+	index     uint32               // in unit.refs
+	value     uint32               // once resolved: a token, or an offset into #Blob
+	at        span                 // the first use
 	unit      *unit
 	parent    *ref
 	sig       *ref
@@ -77,7 +77,7 @@ func (u *unit) intern(r ref) *ref {
 	}
 	index, found := u.interned.Find(hash, func(index uint32) bool {
 		k := u.refs[index]
-		return k.parent == r.parent && k.sig == r.sig && k.kind == r.kind && k.saidClass == r.saidClass &&
+		return k.parent == r.parent && k.sig == r.sig && k.kind == r.kind && k.ownerKind == r.ownerKind &&
 			k.name == r.name && k.namespace == r.namespace
 	})
 	if found {

@@ -166,6 +166,17 @@ func (p *parser) memberAlias() *ref {
 	return member
 }
 
+// classKeyword returns the element that the current token stands for, if it is class or valuetype.
+func (p *parser) classKeyword() metadata.ElementType {
+	switch p.keyword() {
+	case "class":
+		return metadata.ElemClass
+	case "valuetype":
+		return metadata.ElemValueType
+	}
+	return 0
+}
+
 // ownerAndName reads Class::Name, or the bare name of a global member.
 func (p *parser) ownerAndName() (owner *ref, name string) {
 	switch {
@@ -192,7 +203,7 @@ func (p *parser) methodRef(implied metadata.CallConv, defaultOwner *ref) *ref {
 	at := p.tok.span
 	s := p.startSignature(p.callingConvention(implied))
 	p.typedItem()
-	saidClass := p.keyword() == "class"
+	ownerKind := p.classKeyword()
 	owner, name := p.ownerAndName()
 	if owner == nil {
 		owner = defaultOwner
@@ -212,7 +223,7 @@ func (p *parser) methodRef(implied metadata.CallConv, defaultOwner *ref) *ref {
 		p.sig = p.sig[:start]
 	}
 	p.parameters(&s, false)
-	member := ref{kind: refMember, parent: owner, name: name, saidClass: saidClass, fixedSig: p.fixedPart(s), at: p.since(at)}
+	member := ref{kind: refMember, parent: owner, name: name, ownerKind: ownerKind, fixedSig: p.fixedPart(s), at: p.since(at)}
 	member.sig = p.finishSignature(s)
 	member.shape = member.sig.shape
 	method := p.intern(member)
@@ -244,8 +255,9 @@ func (p *parser) fieldRef() *ref {
 	}
 	at := p.tok.span
 	sig := p.fieldSignature()
+	ownerKind := p.classKeyword()
 	owner, name := p.ownerAndName()
-	return p.intern(ref{kind: refMember, parent: owner, name: name, sig: sig, at: p.since(at)})
+	return p.intern(ref{kind: refMember, parent: owner, name: name, ownerKind: ownerKind, sig: sig, at: p.since(at)})
 }
 
 // typeOrMember reads the operand of ldtoken, or the owner of an attribute.

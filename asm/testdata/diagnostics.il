@@ -96,6 +96,14 @@ B: ret
   }
 }
 ---
+.class value Cell<T> {
+  .method static void M() {
+    call void valuetype Cell::M()     // warning: Cell has no type arguments
+    call void valuetype Cell<!T>::M()
+    ret
+  }
+}
+---
 .class Shapes.Circle {}
 .class D extends Shapes.Circel {}     // error: Shapes.Circel is not defined.*did you mean Shapes.Circle\?
 .class E extends Circle {}            // error: did you mean Shapes.Circle\?
