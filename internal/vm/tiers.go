@@ -15,7 +15,7 @@ import (
 // stays in a loop gets optimised code for that loop, and moves into it.
 
 // hotCalls is how often a method is called before it is optimised.
-const hotCalls = 400
+const hotCalls = 2000
 
 // tick is the memory of a method's counter.
 type tick struct {
