@@ -10,6 +10,7 @@ import (
 	"github.com/cil/cil/internal/heap"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
+	"github.com/cil/cil/opcode"
 )
 
 // tick is the unit of a TimeSpan.
@@ -31,7 +32,6 @@ func (l *Library) bindGC(t *corelib.Table) {
 			}
 			c.ReturnPtr(finalizer)
 		},
-		"GC::SuppressFinalizeInternal":      func(c *vm.Call) { c.Heap.SuppressFinalize(c.Ref(0)) },
 		"GCInterface_ReRegisterForFinalize": func(c *vm.Call) { c.Heap.ReRegisterForFinalize(qcall.Object(c, 0)) },
 		"GCInterface_AllocateNewArray":      allocateArray,
 		"GCInterface_AddMemoryPressure":     func(c *vm.Call) { c.Heap.AddPressure(c.Uint64(0)) },
@@ -60,6 +60,19 @@ func (l *Library) bindGC(t *corelib.Table) {
 		"GC::GetLastGCPercentTimeInGC":              corelib.Zero,
 		"GCInterface_GetGenerationBudget":           corelib.Zero,
 		"GCInterface_RefreshMemoryLimit":            corelib.Zero,
+	})
+	t.Stubs(corelib.Stubs{
+		"GC::SuppressFinalizeInternal": func(s *corelib.Stub) {
+			word := s.Runtime.Loader.Primitive(types.U8)
+			s.Arg(0)
+			s.Offset(abi.HeaderOffset)
+			s.Long(-heap.FinalizerSuppressed) // the same bit, as a signed number
+			s.Method(opcode.Call, s.Runtime.Class("System.Threading.Interlocked").FindMethodBySig("Or", word.ByRefTo(), word))
+			s.Op(opcode.Pop)
+			s.Arg(0) // an address before an object does not keep it in place
+			s.CallCore("System.GC", "KeepAlive", 1)
+			s.Op(opcode.Ret)
+		},
 	})
 	t.Overrides(corelib.Stubs{
 		"GC::GetConfigurationVariables": corelib.InGo(func(c *vm.Call) {

@@ -1,10 +1,11 @@
 package dotnet
 
 import (
+	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/corelib"
-	"github.com/cil/cil/internal/corelib/dotnet/qcall"
 	"github.com/cil/cil/internal/heap"
 	"github.com/cil/cil/internal/vm"
+	"github.com/cil/cil/opcode"
 )
 
 func (l *Library) bindHandles(t *corelib.Table) {
@@ -36,16 +37,29 @@ func (l *Library) bindHandles(t *corelib.Table) {
 		"DependentHandle::InternalGetDependent":    func(c *vm.Call) { c.ReturnRef(handleArg(c).Dependent()) },
 		"DependentHandle::InternalSetDependent":    func(c *vm.Call) { c.Heap.SetDependent(handleArg(c), c.Ref(1)) },
 		"DependentHandle::InternalSetTargetToNull": func(c *vm.Call) { c.Heap.SetTarget(handleArg(c), 0) },
-		"DependentHandle::InternalGetTargetAndDependent": func(c *vm.Call) {
-			qcall.SetObject(c, 1, handleArg(c).Dependent())
-			c.ReturnRef(handleArg(c).Target())
-		},
 	})
-	// Stacks are scanned whole, so a list of references on one needs no registering.
 	t.Stubs(corelib.Stubs{
+		"DependentHandle::InternalGetTargetAndDependent": writeGetTargetAndDependent,
+		// Stacks are scanned whole, so a list of references on one needs no registering.
 		"GCFrameRegistration::RegisterForGCReporting":   corelib.Nothing,
 		"GCFrameRegistration::UnregisterForGCReporting": corelib.Nothing,
 	})
 }
 
 func handleArg(c *vm.Call) heap.Handle { return heap.Handle(c.Ptr(0)) }
+
+// writeGetTargetAndDependent serves every look-up in a ConditionalWeakTable. The dependent follows the target.
+func writeGetTargetAndDependent(s *corelib.Stub) {
+	dead := s.NewLabel()
+	s.Arg(1)
+	s.Op(opcode.Ldnull, opcode.StindRef)
+	s.Arg(0)
+	s.Op(opcode.Volatile, opcode.LdindRef, opcode.Dup)
+	s.Branch(opcode.Brfalse, dead)
+	s.Arg(1)
+	s.Arg(0)
+	s.Offset(abi.WordSize)
+	s.Op(opcode.Volatile, opcode.LdindRef, opcode.StindRef)
+	s.Mark(dead)
+	s.Op(opcode.Ret)
+}

@@ -83,6 +83,7 @@ func (l *Library) Load(rt *vm.Runtime) (*types.Module, error) {
 	l.bindConsole(t)
 	l.bindTerminal(t)
 	l.bindMessages(t)
+	bindCasts(t)
 	bindComparers(t)
 	bindDiagnostics(t)
 	bindEventSources(t)

@@ -91,14 +91,15 @@ func (l *Library) writeGetResourceString(s *corelib.Stub) {
 	useKeys, _ := l.property("System.Resources.UseSystemResourceKeys")
 	var texts sync.Map
 	corelib.InGo(func(c *vm.Call) {
-		key := c.String(0)
-		text, ok := texts.Load(key)
+		text, ok := texts.Load(c.Ref(0))
 		if !ok {
+			key := c.String(0)
 			message, found := table.find(key)
 			if !found || strings.EqualFold(useKeys, "true") {
 				message = key
 			}
-			text, _ = texts.LoadOrStore(key, c.Literal(message))
+			text = c.Literal(message)
+			texts.Store(c.Literal(key), text) // the caller's key is that literal, which never moves
 		}
 		c.ReturnRef(text.(abi.Ref))
 	})(s)

@@ -42,12 +42,26 @@ func (l *Library) bindMethodTables(t *corelib.Table) {
 		"MethodTable::GetPrimitiveCorElementType": func(s *corelib.Stub) {
 			writeFact(s, unsafe.Offsetof(tableFacts{}.primitiveType), opcode.LdindU1, primitiveType)
 		},
+		"Array::GetCorElementTypeOfElementType": func(s *corelib.Stub) {
+			s.Arg(0)
+			s.Op(opcode.LdindI)
+			s.CallCore("System.Runtime.CompilerServices.MethodTable", "GetPrimitiveCorElementType", 0)
+			s.Op(opcode.Ret)
+		},
+		// A delegate's table has no element and no Nullable layout, so those words are free.
+		"Delegate::GetMulticastInvoke": func(s *corelib.Stub) {
+			writeKeptWord(s, unsafe.Offsetof(abi.MethodTable{}.Element), (*vm.Runtime).MulticastInvoke)
+		},
+		"Delegate::GetInvokeMethod": func(s *corelib.Stub) {
+			writeKeptWord(s, unsafe.Offsetof(abi.MethodTable{}.Nullable), func(rt *vm.Runtime, class *types.Type) uintptr {
+				return rt.MethodHandle(class.FindMethod("Invoke", -1))
+			})
+		},
 		"MethodTable::GetNumInstanceFieldBytes": func(s *corelib.Stub) {
 			writeFact(s, unsafe.Offsetof(tableFacts{}.fieldBytes), opcode.LdindU2, fieldBytes)
 		},
 	})
 	t.Natives(corelib.Natives{
-		"Array::GetCorElementTypeOfElementType": func(c *vm.Call) { c.ReturnInt(primitiveType(c.TypeOf(c.This()).Elem)) },
 		"MethodTable::InstantiationArg0":        func(c *vm.Call) { c.ReturnPtr(c.TypeHandle(qcall.Handle(c, 0).Args[0])) },
 		"MethodTable::GetLoaderAllocatorHandle": corelib.Zero,
 		"MethodTable_CanCompareBitsOrUseFastGetHashCode": func(c *vm.Call) {
@@ -71,7 +85,13 @@ func (l *Library) bindMethodTables(t *corelib.Table) {
 	})
 }
 
-func primitiveType(of *types.Type) int { return int(reflection.ElementType(of.Underlying())) }
+// primitiveType is the element type of an enum's value, or of an array's elements.
+func primitiveType(of *types.Type) int {
+	if of.IsArray() {
+		of = of.Elem
+	}
+	return int(reflection.ElementType(of.Underlying()))
+}
 
 func fieldBytes(of *types.Type) int {
 	if !of.IsValueType() && of.Kind != types.Class {
@@ -82,11 +102,10 @@ func fieldBytes(of *types.Type) int {
 
 // writeFact answers from the tableFacts of a type handle, the first argument, or else by compute.
 func writeFact(s *corelib.Stub, offset uintptr, load opcode.Op, compute func(*types.Type) int) {
-	const typeDescTag = 2
 	fact, unknown := s.NewLocal(s.Runtime.Loader.Primitive(types.I4)), s.NewLabel()
 	s.Arg(0)
 	s.Op(opcode.ConvU, opcode.ConvI4)
-	s.Int(typeDescTag)
+	s.Int(reflection.TypeDescTag)
 	s.Op(opcode.And)
 	s.Branch(opcode.Brtrue, unknown)
 	s.Arg(0)
@@ -102,13 +121,30 @@ func writeFact(s *corelib.Stub, offset uintptr, load opcode.Op, compute func(*ty
 		handle := c.Ptr(0)
 		answer := compute(c.TypeFromHandle(handle))
 		switch address := handle + factsOffset + offset; {
-		case handle&typeDescTag != 0:
+		case handle&reflection.TypeDescTag != 0:
 		case load == opcode.LdindU1:
 			*abi.At[uint8](address) = uint8(answer)
 		case answer <= math.MaxUint16:
 			*abi.At[uint16](address) = uint16(answer)
 		}
 		c.ReturnInt(answer)
+	})
+}
+
+// writeKeptWord answers from a word of a method table, the first argument, which compute fills.
+func writeKeptWord(s *corelib.Stub, offset uintptr, compute func(*vm.Runtime, *types.Type) uintptr) {
+	unknown := s.NewLabel()
+	s.Arg(0)
+	s.Offset(int(offset))
+	s.Op(opcode.LdindI, opcode.Dup)
+	s.Branch(opcode.Brfalse, unknown)
+	s.Op(opcode.Ret)
+	s.Mark(unknown)
+	s.Op(opcode.Pop)
+	s.Go(func(c *vm.Call) {
+		word := compute(c.Runtime, qcall.Handle(c, 0))
+		abi.At[atomic.Uintptr](c.Ptr(0) + offset).Store(word)
+		c.ReturnPtr(word)
 	})
 }
 

@@ -2,6 +2,7 @@ package dotnet
 
 import (
 	"bytes"
+	"unsafe"
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/corelib"
@@ -20,33 +21,58 @@ func (l *Library) bindObjects(t *corelib.Table) {
 			a, b := abi.Slice[byte](uintptr(c.Ref(0))+abi.DataOffset, size), abi.Slice[byte](uintptr(c.Ref(1))+abi.DataOffset, size)
 			c.ReturnBool(bytes.Equal(a, b))
 		},
-		"IsInstanceOf_NoCacheLookup": func(c *vm.Call) {
-			target, object := qcall.Handle(c, 0), qcall.Object(c, 2)
-			ok := c.IsInstance(object, target)
-			if !ok && qcall.Bool(c, 1) {
-				throwInvalidCast(c, c.TypeOf(object), target)
-			}
-			c.ReturnBool(ok)
-		},
-		"TypeHandle_CanCastTo_NoCacheLookup": func(c *vm.Call) { c.ReturnBool(qcall.Handle(c, 0).CanCastTo(qcall.Handle(c, 1))) },
-		"ThrowInvalidCastException":          func(c *vm.Call) { throwInvalidCast(c, qcall.Handle(c, 0), qcall.Handle(c, 1)) },
-		"ValueType_GetHashCodeStrategy":      getHashCodeStrategy,
+		"ValueType_GetHashCodeStrategy": getHashCodeStrategy,
 	})
-	t.Stubs(corelib.Stubs{"Buffer::BulkMoveWithWriteBarrierInternal": writeBulkMove})
-	const askTheRuntime = 2
+	t.Stubs(corelib.Stubs{
+		"Buffer::BulkMoveWithWriteBarrierInternal":          writeBulkMove,
+		"RuntimeTypeHandle::InternalAllocNoChecks_FastPath": writeAllocate,
+	})
 	t.Overrides(corelib.Stubs{
 		"Object::MemberwiseClone": corelib.InGo(func(c *vm.Call) { c.ReturnRef(c.Clone(c.This())) }),
-		"CastCache::TryGet":       corelib.Constant(askTheRuntime),
 	})
 }
 
-func throwInvalidCast(c *vm.Call, from, to *types.Type) {
-	c.Throw("System.InvalidCastException", "Unable to cast object of type '%s' to type '%s'.", from.ReflectionName(), to.ReflectionName())
+// writeAllocate takes an object that has no finalizer from the thread's buffer, as compiled code does.
+func writeAllocate(s *corelib.Stub) {
+	loader := s.Runtime.Loader
+	object, next, slow := s.NewLocal(loader.Core(types.Object)), s.NewLocal(loader.Primitive(types.U)), s.NewLabel()
+	state := func(offset int) {
+		s.Thread()
+		s.Offset(offset)
+	}
+	s.Arg(0)
+	s.Op(opcode.LdindI4)
+	s.Int(abi.HasFinalizer)
+	s.Op(opcode.And)
+	s.Branch(opcode.Brtrue, slow)
+
+	state(abi.ThreadAllocNext)
+	s.Op(opcode.Volatile, opcode.LdindRef, opcode.Dup)
+	s.Store(object)
+	s.Op(opcode.ConvU)
+	s.Arg(0)
+	s.Offset(int(unsafe.Offsetof(abi.MethodTable{}.BaseSize)))
+	s.Op(opcode.LdindU4, opcode.ConvU, opcode.Add, opcode.Dup)
+	s.Store(next)
+	state(abi.ThreadAllocLimit)
+	s.Op(opcode.Volatile, opcode.LdindI)
+	s.Branch(opcode.BgtUn, slow)
+
+	s.Load(object)
+	s.Arg(0)
+	s.Op(opcode.Volatile, opcode.StindI)
+	state(abi.ThreadAllocNext)
+	s.Load(next)
+	s.Op(opcode.Volatile, opcode.StindI)
+	s.Load(object)
+	s.Op(opcode.Ret)
+	s.Mark(slow)
+	s.Go(func(c *vm.Call) { c.ReturnRef(c.New(qcall.Handle(c, 0))) })
 }
 
 // writeBulkMove copies a few words that may be references itself, and leaves more to Go.
 func writeBulkMove(s *corelib.Stub) {
-	const mostInline = 24 * abi.WordSize
+	const mostInline = 48 * abi.WordSize
 	const to, from, size = 0, 1, 2
 	offset := s.NewLocal(s.Runtime.Loader.Primitive(types.U))
 	long, forwards, forwardsTest, backwards, backwardsTest := s.NewLabel(), s.NewLabel(), s.NewLabel(), s.NewLabel(), s.NewLabel()

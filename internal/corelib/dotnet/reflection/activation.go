@@ -39,9 +39,8 @@ func (r *Reflector) bindActivation(t *corelib.Table) {
 			class := vm.Must(qcall.Type(c, 0).Definition.Instantiate(handlesArg(c, 1)...))
 			qcall.SetObject(c, 3, c.Construct(class.DefaultConstructor()))
 		},
-		"RuntimeTypeHandle_InternalAlloc":                   func(c *vm.Call) { qcall.SetObject(c, 1, c.New(qcall.Handle(c, 0))) },
-		"RuntimeTypeHandle::InternalAllocNoChecks_FastPath": func(c *vm.Call) { c.ReturnRef(c.New(qcall.Handle(c, 0))) },
-		"Array_CreateInstance":                              createArray,
+		"RuntimeTypeHandle_InternalAlloc": func(c *vm.Call) { qcall.SetObject(c, 1, c.New(qcall.Handle(c, 0))) },
+		"Array_CreateInstance":            createArray,
 		"Array_GetElementConstructorEntrypoint": func(c *vm.Call) {
 			c.ReturnPtr(c.FunctionPointer(qcall.Type(c, 0).Elem.DefaultConstructor()))
 		},

@@ -25,8 +25,6 @@ const (
 
 func (r *Reflector) bindDelegates(t *corelib.Table) {
 	t.Natives(corelib.Natives{
-		"Delegate::GetMulticastInvoke": func(c *vm.Call) { c.ReturnPtr(c.MulticastInvoke(qcall.Handle(c, 0))) },
-		"Delegate::GetInvokeMethod":    func(c *vm.Call) { returnMethod(c, qcall.Handle(c, 0).FindMethod("Invoke", -1)) },
 		"Delegate_FindMethodHandle": func(c *vm.Call) {
 			qcall.SetObject(c, 1, r.MethodObject(c.Thread, c.DelegateMethod(qcall.Object(c, 0))))
 		},

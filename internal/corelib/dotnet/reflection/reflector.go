@@ -33,6 +33,7 @@ func New(rt *vm.Runtime) *Reflector { return &Reflector{rt: rt} }
 // AddTo binds the natives of reflection.
 func (r *Reflector) AddTo(t *corelib.Table) {
 	r.bindTypes(t)
+	r.bindTypeFacts(t)
 	r.bindTypeShapes(t)
 	r.bindTypeMembers(t)
 	r.bindMethods(t)

@@ -46,9 +46,7 @@ func (r *Reflector) bindTypeMembers(t *corelib.Table) {
 		},
 		"RuntimeTypeHandle_GetFields": func(c *vm.Call) {
 			fields := slices.DeleteFunc(slices.Clone(qcall.Handle(c, 0).Fields()), (*types.Field).IsLiteral)
-			slices.SortStableFunc(fields, func(a, b *types.Field) int {
-				return int(a.Flags&metadata.FieldStatic) - int(b.Flags&metadata.FieldStatic)
-			})
+			slices.SortStableFunc(fields, func(a, b *types.Field) int { return fieldGroup(a) - fieldGroup(b) })
 			count := abi.At[int32](c.Ptr(2))
 			fits := len(fields) <= int(*count)
 			*count = int32(len(fields))
@@ -89,6 +87,17 @@ func (r *Reflector) bindTypeMembers(t *corelib.Table) {
 		},
 		"Enum_GetValuesAndNames": getEnumValues,
 	})
+}
+
+// fieldGroup orders fields as .NET lists them.
+func fieldGroup(f *types.Field) int {
+	switch {
+	case !f.IsStatic():
+		return 0
+	case !f.IsThreadStatic():
+		return 1
+	}
+	return 2
 }
 
 // indexOf returns a method's place among its type's.

@@ -16,15 +16,10 @@ import (
 func (r *Reflector) bindTypes(t *corelib.Table) {
 	t.Natives(corelib.Natives{
 		"RuntimeTypeHandle_GetRuntimeTypeFromHandleSlow": func(c *vm.Call) { qcall.SetType(c, 1, qcall.Handle(c, 0)) },
-		"RuntimeTypeHandle::GetAssemblyIfExists":         func(c *vm.Call) { c.ReturnRef(r.AssemblyObject(c.Thread, moduleOf(typeArg(c, 0)))) },
-		"RuntimeTypeHandle::GetModuleIfExists":           func(c *vm.Call) { c.ReturnRef(r.ModuleObject(c.Thread, moduleOf(typeArg(c, 0)))) },
-		"RuntimeTypeHandle::GetAttributes":               func(c *vm.Call) { c.ReturnInt(int(attributes(typeArg(c, 0)))) },
 		"RuntimeTypeHandle::GetElementTypeHandle":        func(c *vm.Call) { returnHandle(c, qcall.Handle(c, 0).Elem) },
 		"RuntimeTypeHandle::CompareCanonicalHandles":     func(c *vm.Call) { c.ReturnBool(typeArg(c, 0) == typeArg(c, 1)) },
 		"RuntimeTypeHandle::GetArrayRank":                func(c *vm.Call) { c.ReturnInt(typeArg(c, 0).Rank) },
-		"RuntimeTypeHandle::IsGenericVariable":           func(c *vm.Call) { c.ReturnBool(typeArg(c, 0).IsGenericParam()) },
 		"RuntimeTypeHandle::GetGenericVariableIndex":     func(c *vm.Call) { c.ReturnInt(typeArg(c, 0).Index) },
-		"RuntimeTypeHandle::ContainsGenericVariables":    func(c *vm.Call) { c.ReturnBool(typeArg(c, 0).IsOpen()) },
 		"RuntimeTypeHandle::GetUtf8NameInternal":         func(c *vm.Call) { c.ReturnPtr(r.cString(qcall.Handle(c, 0).Name)) },
 		"RuntimeTypeHandle::GetToken": func(c *vm.Call) {
 			c.ReturnInt(int(max(typeArg(c, 0).Token, metadata.TableTypeDef.Token(0))))
