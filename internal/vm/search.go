@@ -26,7 +26,8 @@ func (t *Thread) plan(exception Ref, rethrow bool) flight {
 		s = &search{traceRecorder: traceRecorder{t: t}}
 		s.visit = s.visitFrame
 	}
-	s.flight, s.depth, s.handled = flight{exception: exception}, len(t.boundaries), false
+	s.flight, s.depth, s.handled = flight{exception: exception, faults: t.spareFaults}, len(t.boundaries), false
+	t.spareFaults = nil
 	s.beginTrace(exception, rethrow)
 	s.observed = *t.known().observers == 0 || !s.isException
 	t.frames(s.visit)

@@ -18,9 +18,9 @@ type flight struct {
 	exception Ref
 	delivered Ref // what the handler is given: the exception, or its wrapper
 
-	faults  []handler // the finally and fault handlers that have yet to begin
-	running handler   // the one that has
-	catch   handler   // zero if Go code catches it, or nothing does
+	faults []handler // the finally and fault handlers on the way
+	begun  int       // how many of them have
+	catch  handler   // zero if Go code catches it, or nothing does
 }
 
 // handler is a clause in a frame.
@@ -46,6 +46,7 @@ type exceptionState struct {
 	preserving      bool   // the next throw adds to its exception's trace
 	unhandled       string // the report of an unhandled exception, once it has been printed
 	lastResortTrace Ref
+	spareFaults     []handler
 	spareSearches   []*search
 }
 
@@ -86,13 +87,15 @@ func (t *Thread) raise(exception Ref, rethrow bool) {
 // unwind is the second pass, as far as the next handler or call from Go.
 func (t *Thread) unwind(f flight) {
 	switch depth := int32(len(t.boundaries)); {
-	case len(f.faults) > 0 && f.faults[0].depth == depth:
-		f.running, f.faults = f.faults[0], f.faults[1:]
-		t.dropSuperseded(f.running)
+	case f.begun < len(f.faults) && f.faults[f.begun].depth == depth:
+		next := f.faults[f.begun]
+		f.begun++
+		t.dropSuperseded(next)
 		t.flights = append(t.flights, f)
-		t.stack.Unwind(f.running.frame, f.running.clause, f.exception)
+		t.stack.Unwind(next.frame, next.clause, f.exception)
 	case f.catch.depth == depth:
 		t.dropSuperseded(f.catch)
+		t.spareFaults = f.faults[:0]
 		t.stack.Unwind(f.catch.frame, f.catch.clause, f.delivered)
 	default:
 		t.escaping = new(f)
@@ -104,7 +107,8 @@ func (t *Thread) unwind(f flight) {
 func (t *Thread) dropSuperseded(entered handler) {
 	frame := entered.frame
 	for floor := t.boundaries[len(t.boundaries)-1].flights; len(t.flights) > floor; {
-		running := t.flights[len(t.flights)-1].running
+		f := &t.flights[len(t.flights)-1]
+		running := f.faults[f.begun-1]
 		if base := running.frame.Base; base > frame.Base || base == frame.Base && !follows(frame.Code.Clauses, running.clause, entered.clause) {
 			return
 		}
