@@ -1,3 +1,4 @@
+#include "funcdata.h"
 #include "go_asm.h"
 #include "textflag.h"
 
@@ -11,12 +12,40 @@
 
 #define SI_KERNEL 0x80
 
-// func enter(state *link.Thread, stub uintptr)
-// The frame makes the assembler save BP.
-TEXT ·enter(SB), NOSPLIT, $8-16
-	MOVQ state+0(FP), R15
-	MOVQ stub+8(FP), AX
-	CALL AX
+// RUN calls the Go function in DX without a wrapper, whose frame would be gone by the time that it is needed.
+#define RUN \
+	MOVQ  (TLS), R14; \
+	XORPS X15, X15; \
+	MOVQ  (DX), AX; \
+	CALL  AX
+
+// func alternate(t *thread, state *link.Thread, stub uintptr, enter, exit func())
+//
+// Control passes to and from generated code by jumps, and Go is called from here,
+// so that calls and returns stay paired and the processor predicts every return.
+TEXT ·alternate(SB), 0, $16-40
+	NO_LOCAL_POINTERS
+
+again:
+	MOVQ enter+24(FP), DX
+	RUN
+	MOVQ state+8(FP), R15
+	MOVQ stub+16(FP), AX
+
+	// LEAQ back(PC), CX; JMP AX; back:
+	BYTE $0x48; BYTE $0x8D; BYTE $0x0D; LONG $2
+	BYTE $0xFF; BYTE $0xE0
+
+	LEAQ  16(SP), BP
+	MOVQ  exit+32(FP), DX
+	RUN
+	MOVQ  t+0(FP), AX
+	MOVQ  AX, 0(SP)
+	CALL  ·nextStub(SB)
+	MOVQ  8(SP), AX
+	MOVQ  AX, stub+16(FP)
+	TESTQ AX, AX
+	JNE   again
 	RET
 
 // ZONE replaces the address in CX by the kind of code that it is.
@@ -49,8 +78,8 @@ TEXT handleSignal<>(SB), NOSPLIT|NOFRAME, $0-0
 	MOVQ context_rsp(DX), CX
 	MOVQ (CX), CX
 	ZONE
-	CMPL CX, $const_methodCode
-	JNE  chain
+	CMPL CX, $const_noCode
+	JEQ  chain
 
 fault:
 	// The kernel does not report an address that is not canonical.

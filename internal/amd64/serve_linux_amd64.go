@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"math"
+	_ "unsafe" // for go:linkname
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/amd64/link"
@@ -9,23 +10,39 @@ import (
 	"github.com/cil/cil/internal/ir"
 )
 
+//go:linkname entersyscall runtime.entersyscall
+func entersyscall()
+
+//go:linkname exitsyscall runtime.exitsyscall
+func exitsyscall()
+
+// alternate runs generated code, which to Go is a system call, and then nextStub, until that gives zero.
+//
+//go:noescape
+func alternate(t *thread, state *link.Thread, stub uintptr, enter, exit func())
+
 // run serves an activation's requests until it returns, or is abandoned.
 func (t *thread) run(a *activation) bool {
-	context := &t.state.Context
-	for way := link.Resume; ; {
-		resume(t.state, t.engine.stubs[way])
-		if context.Request == link.Returned {
-			return true
-		}
-		if way = t.serve(a); a.abandoned {
-			return false
-		}
-		if a.handler != 0 {
-			// The handler sets RSP, and finds no other register live.
-			context.PC, context.Regs = a.handler, [16]uintptr{x64.RAX: uintptr(a.exception), x64.RSP: a.frame, x64.RBP: a.frame}
-			a.handler, a.overflowed, way = 0, false, link.Resume
-		}
+	alternate(t, t.state, t.engine.stubs[link.Start], entersyscall, exitsyscall)
+	return !a.abandoned
+}
+
+// nextStub deals with whatever generated code has stopped for.
+func nextStub(t *thread) uintptr { //nolint:unused // alternate calls it
+	a, context := t.current(), &t.state.Context
+	if context.Request == link.Returned {
+		return 0
 	}
+	way := t.serve(a)
+	switch {
+	case a.abandoned:
+		return 0
+	case a.handler != 0:
+		// The handler sets RSP, and finds no other register live.
+		context.PC, context.Regs[x64.RBP], context.Regs[x64.RAX] = a.handler, a.frame, uintptr(a.exception)
+		a.handler, a.overflowed, way = 0, false, link.EnterHandler
+	}
+	return t.engine.stubs[way]
 }
 
 // serve answers one request, and returns the stub to go on by.
@@ -50,8 +67,10 @@ func (t *thread) serve(a *activation) link.Stub {
 		state.Scratch[0] = fusedMulAdd(state.Scratch)
 	case link.Prepare:
 		t.continueCall(a, t.host.Prepare(uint32(context.Regs[x64.RAX])))
+		return link.Continue
 	case link.ResolveSlot:
 		t.continueCall(a, t.host.ResolveSlot(abi.Ref(context.Regs[x64.RDI]).Table(), int(uint32(context.Regs[x64.RAX]))))
+		return link.Continue
 	case link.CallC:
 		t.host.Park()
 	case link.Callback:

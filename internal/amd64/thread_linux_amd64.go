@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"sync/atomic"
 	"syscall"
-	_ "unsafe" // for go:linkname
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/amd64/link"
@@ -110,7 +109,8 @@ func (t *thread) push() *activation {
 		t.osThread.Store(int32(syscall.Gettid()))
 	} else {
 		outer := t.current()
-		outer.suspended, outer.a, outer.b, outer.scratch = t.state.Context, t.state.A, t.state.B, t.state.Scratch
+		outer.a, outer.b, outer.scratch = t.state.A, t.state.B, t.state.Scratch
+		copyContext(&outer.suspended, &t.state.Context)
 		base, limit = (cmp.Or(outer.cStack, outer.suspended.Regs[x64.RSP])-nestingCost)&^15, outer.limit
 		if outer.overflowed {
 			base, limit = t.reserveTop(), t.reserveTop()-reserveSize
@@ -128,6 +128,13 @@ func (t *thread) push() *activation {
 	return a
 }
 
+func copyContext(to, from *link.Context) {
+	to.Request, to.PC, to.Flags, to.Regs = from.Request, from.PC, from.Flags, from.Regs
+	if from.Request != link.CallHost {
+		to.Vectors = from.Vectors
+	}
+}
+
 func (t *thread) pop() {
 	if t.depth--; t.depth == 0 {
 		t.osThread.Store(0)
@@ -135,7 +142,8 @@ func (t *thread) pop() {
 		return
 	}
 	outer := t.current()
-	t.state.Context, t.state.A, t.state.B, t.state.Scratch = outer.suspended, outer.a, outer.b, outer.scratch
+	t.state.A, t.state.B, t.state.Scratch = outer.a, outer.b, outer.scratch
+	copyContext(&t.state.Context, &outer.suspended)
 	t.state.StackLimit = outer.limit
 }
 
@@ -148,7 +156,7 @@ func (t *thread) Call(function uintptr, sig ir.Signature, args, results []uint64
 		places.Next(param)
 	}
 	sp := (a.base - uintptr(places.Stack)) &^ 15
-	if !t.prepareReturn(a, sp) {
+	if !t.startAt(a, sp) {
 		return false
 	}
 	places = link.Arguments{}
@@ -184,23 +192,21 @@ func register(context *link.Context, r x64.Reg) *uintptr {
 	return &context.Vectors[r-x64.X0][0]
 }
 
-// prepareReturn pushes, below sp, the address that ends an activation. If there
-// is no room, it reports a stack overflow and returns false.
-func (t *thread) prepareReturn(a *activation, sp uintptr) bool {
+// startAt sets the stack pointer of a new activation. If there is no room, it reports a stack overflow and returns false.
+func (t *thread) startAt(a *activation, sp uintptr) bool {
 	context := &t.state.Context
-	if sp -= abi.WordSize; sp < a.limit {
+	if context.Regs[x64.RSP] = sp; sp <= a.limit {
 		context.Request, context.PC, context.Regs[x64.RSP] = link.Returned, t.engine.stubs[link.Returned], a.base
 		t.overflow(a)
 		return false
 	}
-	*abi.At[uintptr](sp), context.Regs[x64.RSP] = t.engine.stubs[link.Returned], sp
 	return true
 }
 
 func (t *thread) RunFilter(frame engine.Frame, clause int32, exception abi.Ref) bool {
 	a := t.push()
 	defer t.pop()
-	if !t.prepareReturn(a, a.base) {
+	if !t.startAt(a, a.base) {
 		return false
 	}
 	a.filter = true
@@ -217,22 +223,3 @@ func (t *thread) Unwind(frame engine.Frame, clause int32, exception abi.Ref) {
 }
 
 func (t *thread) Abandon() { t.current().abandoned = true }
-
-func enter(state *link.Thread, stub uintptr)
-
-//go:linkname entersyscall runtime.entersyscall
-func entersyscall()
-
-//go:linkname exitsyscall runtime.exitsyscall
-func exitsyscall()
-
-// resume runs generated code until it wants something. To Go, that is a system call.
-//
-//go:nosplit
-//go:noinline
-//go:norace
-func resume(state *link.Thread, stub uintptr) {
-	entersyscall()
-	enter(state, stub)
-	exitsyscall()
-}

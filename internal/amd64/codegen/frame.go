@@ -203,7 +203,8 @@ func (c *Compiler) enterHandler(filter bool) {
 func (c *Compiler) endFilter(v *ir.Value) {
 	if c.useIn(v.Args[0], x64.RAX); !c.planning {
 		c.mark(v.Pos, link.Atomic)
-		c.asm.JumpFar(link.Returned.Code())
+		c.asm.ALUImm(x64.Add, 8, x64.R(x64.RSP), c.outgoing+8)
+		c.asm.Ret()
 	}
 }
 

@@ -87,19 +87,28 @@ func (w *stubWriter) restore(regs regalloc.Set) {
 
 func (w *stubWriter) request(s link.Stub) { w.StoreImm(4, link.Field(link.ThreadRequest), int32(s)) }
 
-// returnToGo ends the call of the Resume stub that Go made.
+// fromGo starts a stub that Go jumps to.
+func (w *stubWriter) fromGo(s link.Stub) {
+	w.start(s)
+	w.Store(8, link.Field(link.ThreadGoStack), x64.RSP)
+	w.Store(8, link.Field(link.ThreadGoPC), x64.RCX)
+}
+
 func (w *stubWriter) returnToGo() {
 	w.ZeroUpper()
 	w.Mov(8, x64.RSP, link.Field(link.ThreadGoStack))
-	w.Ret()
+	w.JumpIndirect(link.Field(link.ThreadGoPC))
 }
 
 func (w *stubWriter) requests() {
 	called, reached := w.NewLabel(), w.NewLabel()
 	for s := range link.CallHost {
+		if s == link.Returned {
+			continue
+		}
 		w.Bind(w.labels[s])
 		w.request(s)
-		if s == link.Returned || s == link.Faulted || s == link.Interrupted {
+		if s == link.Faulted || s == link.Interrupted {
 			w.Jump(reached)
 		} else {
 			w.Jump(called)
@@ -119,24 +128,41 @@ func (w *stubWriter) requests() {
 }
 
 func (w *stubWriter) resumptions() {
-	goStack := link.Field(link.ThreadGoStack)
+	const results = 1<<x64.RAX | 1<<x64.RDX | 1<<x64.RCX | 1<<x64.RSI | 0xF<<x64.X0
+	pc := link.Field(link.ThreadPC)
+	w.fromGo(link.Start)
+	w.restore(everyReg &^ (0xFF << (x64.X0 + 8)))
+	w.CallIndirect(pc)
+	w.Bind(w.labels[link.Returned])
+	w.request(link.Returned)
+	w.save(results)
+	w.returnToGo()
+
 	restore := w.NewLabel()
-	w.start(link.ResumeInterrupted)
-	w.Store(8, goStack, x64.RSP)
+	w.fromGo(link.ResumeInterrupted)
 	w.PushFrom(link.Field(link.ThreadFlags))
 	w.PopFlags()
 	w.Jump(restore)
 
-	w.start(link.Resume)
-	w.Store(8, goStack, x64.RSP)
+	w.fromGo(link.Continue)
 	w.Bind(restore)
 	w.restore(everyReg)
-	w.JumpIndirect(link.Field(link.ThreadPC))
+	w.JumpIndirect(pc)
 
-	w.start(link.ResumeHost)
-	w.Store(8, goStack, x64.RSP)
+	w.fromGo(link.Resume)
+	w.restore(everyReg)
+	w.PushFrom(pc)
+	w.Ret()
+
+	w.fromGo(link.ResumeHost)
 	w.restore(keptRegs)
-	w.JumpIndirect(link.Field(link.ThreadPC))
+	w.PushFrom(pc)
+	w.Ret()
+
+	w.fromGo(link.EnterHandler)
+	w.restore(1<<x64.RAX | 1<<x64.RBP)
+	w.Mov(8, x64.RSP, x64.R(x64.RBP))
+	w.JumpIndirect(pc)
 }
 
 // callC publishes where the thread is, so that a collection can scan its stack meanwhile.

@@ -63,8 +63,7 @@ func (w *stubWriter) callback() {
 	served := w.NewLabel()
 	w.Jump(served)
 
-	w.start(link.ResumeCallback)
-	w.Store(8, link.Field(link.ThreadGoStack), x64.RSP)
+	w.fromGo(link.ResumeCallback)
 	w.Mov(8, x64.RSP, link.Field(link.ThreadA))
 	w.Bind(served)
 	for i, r := range [...]x64.Reg{x64.RAX, x64.RDX} {

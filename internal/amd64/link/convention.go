@@ -128,11 +128,14 @@ const (
 	TailReturn                            // what such a function returns to
 	Callback                              // called by C. R10: the id. R11: the foreign function. RAX: the list of stacks
 
-	// Go enters by these: restoring every register, those and the flags, only the saved ones, or C's from the frame at A.
-	Resume
-	ResumeInterrupted
-	ResumeHost
-	ResumeCallback
+	// Go jumps to these, with the address to come back to in RCX. They load the context, and then:
+	Start             // call its PC, and return to Returned
+	Continue          // jump to its PC
+	Resume            // return to its PC
+	ResumeInterrupted // restore the flags and jump
+	ResumeHost        // return, having loaded only the saved registers
+	ResumeCallback    // return to C, from the frame at A
+	EnterHandler      // jump, having loaded only RBP and RAX
 
 	NumStubs
 )
@@ -147,7 +150,7 @@ func (s Stub) String() string {
 		"NullReference", "IndexOutOfRange", "DivideByZero", "Overflow", "NotFinite", "InvalidCast", "ArrayTypeMismatch",
 		"AccessViolation", "StackOverflow",
 		"CallHost", "CallC", "Lookup", "CheckArrayStore", "MoveBytes", "MoveRefs", "FillBytes", "Remainder", "TailCall", "TailReturn",
-		"Callback", "Resume", "ResumeInterrupted", "ResumeHost", "ResumeCallback",
+		"Callback", "Start", "Continue", "Resume", "ResumeInterrupted", "ResumeHost", "ResumeCallback", "EnterHandler",
 	}
 	return (*[NumStubs]string)(&names)[s]
 }

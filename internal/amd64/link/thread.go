@@ -16,7 +16,7 @@ type Thread struct {
 	Scratch [4]uint64 // for one instruction sequence at a time
 	Spare   [3]uintptr
 
-	GoStack uintptr // Go's RSP, while generated code runs
+	GoStack, GoPC uintptr // where Go waits, while generated code runs
 
 	// The signal handler reads these, and writes FaultAddress and the context's PC and Flags.
 	InterruptWanted atomic.Uint32
@@ -62,6 +62,7 @@ const (
 	ThreadScratch         = int32(unsafe.Offsetof(Thread{}.Scratch))
 	ThreadSpare           = int32(unsafe.Offsetof(Thread{}.Spare))
 	ThreadGoStack         = int32(unsafe.Offsetof(Thread{}.GoStack))
+	ThreadGoPC            = int32(unsafe.Offsetof(Thread{}.GoPC))
 	ThreadInterruptWanted = int32(unsafe.Offsetof(Thread{}.InterruptWanted))
 	ThreadFaultStub       = int32(unsafe.Offsetof(Thread{}.FaultStub))
 	ThreadInterruptStub   = int32(unsafe.Offsetof(Thread{}.InterruptStub))

@@ -28,7 +28,7 @@ type scan struct {
 }
 
 // savedThreshold is the weight of calls to cross that pays for saving one more register on entry.
-const savedThreshold = 0.5
+const savedThreshold = 1.05
 
 func (a *Allocator) scanBlocks() {
 	a.entries, a.ends = resize(a.entries, len(a.Blocks)), resize(a.ends, len(a.Blocks))
