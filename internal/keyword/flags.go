@@ -82,6 +82,7 @@ var Method = Set{
 	{"final", uint32(metadata.MethodFinal), uint32(metadata.MethodFinal)},
 	{"unmanagedexp", uint32(metadata.MethodUnmanagedExport), uint32(metadata.MethodUnmanagedExport)},
 	{"reqsecobj", uint32(metadata.MethodRequireSecObject), uint32(metadata.MethodRequireSecObject)},
+	{"requiresecobj", uint32(metadata.MethodRequireSecObject), uint32(metadata.MethodRequireSecObject)},
 }
 
 // Impl holds the implementation attributes of .method (ECMA-335 II.15.4.3).
