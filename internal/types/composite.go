@@ -28,7 +28,8 @@ func (t *Type) wrap(kind Kind, rank int) *Type {
 	l := t.Loader()
 	matches := func(c *Type) bool { return c.Elem == t && c.Kind == kind && c.Rank == rank }
 	return l.composites.intern(mix(mix(uint32(kind)<<8|uint32(rank), 0), t.ID), matches, func() *Type {
-		c := &Type{Kind: kind, Module: t.Module, Elem: t, Rank: rank, open: t.open, nesting: t.nesting + 1}
+		c := &Type{Kind: kind, Module: t.Module, Elem: t, Rank: rank}
+		c.contain([]*Type{t})
 		if c.IsArray() {
 			c.Flags = arrayFlags
 		}
@@ -43,7 +44,8 @@ func (l *Loader) FnPtrTo(sig *Signature) *Type {
 	return l.composites.intern(mixTypes(mix(uint32(FnPtr), sig.Return.ID), sig.Params), matches, func() *Type {
 		plain := *sig
 		plain.Modifiers = nil
-		c := &Type{Kind: FnPtr, Module: l.core, Sig: &plain, open: sig.Return.open, nesting: sig.Return.nesting + 1}
+		c := &Type{Kind: FnPtr, Module: l.core, Sig: &plain}
+		c.contain([]*Type{sig.Return})
 		c.Definition = c
 		c.contain(sig.Params)
 		return l.typeIDs.add(c, &c.ID)
@@ -54,6 +56,7 @@ func (t *Type) contain(parts []*Type) {
 	for _, part := range parts {
 		t.open = t.open || part.open
 		t.nesting = max(t.nesting, part.nesting+1)
+		t.extent = min(t.extent+part.extent+1, maxExtent)
 	}
 }
 
@@ -69,6 +72,9 @@ func (t *Type) Instantiate(args ...*Type) (*Type, error) {
 	instance := def.instantiate(args)
 	if instance.nesting > maxNesting {
 		return nil, def.loadError("its generic arguments nest more than %d deep", maxNesting)
+	}
+	if instance.extent == maxExtent {
+		return nil, def.loadError("its generic arguments mention more than %d types", maxExtent)
 	}
 	return instance, nil
 }

@@ -19,7 +19,7 @@ func ResolveVirtual(receiver *Type, decl *Method) (*Method, error) {
 	if receiver.Kind == Vector && decl.Owner.isVectorInterface() {
 		return vectorMethod(receiver, decl)
 	}
-	impl, err := implementation(receiver.class(), decl.Uninstantiated())
+	impl, err := Implementation(receiver.class(), decl.Uninstantiated())
 	switch {
 	case err != nil:
 		return nil, err
@@ -47,8 +47,8 @@ func vectorMethod(vector *Type, decl *Method) (*Method, error) {
 	return nil, notImplemented(vector, decl)
 }
 
-// implementation returns the method, possibly abstract, that t has for the uninstantiated decl, or nil.
-func implementation(t *Type, decl *Method) (*Method, error) {
+// Implementation returns the method, possibly abstract, that a class or value type has for the uninstantiated decl, or nil.
+func Implementation(t *Type, decl *Method) (*Method, error) {
 	if err := t.Load(); err != nil {
 		return nil, err
 	}

@@ -96,8 +96,12 @@ func (l *Loader) Modules() []*Module {
 func (l *Loader) SetCoreModule(m *Module) error {
 	l.core = m
 	for _, c := range [...]CoreType{Object, ValueTypeClass, String, ArrayClass} {
-		if _, err := m.FindType(coreNames[c].namespace, coreNames[c].name); err != nil {
+		t, err := m.FindType(coreNames[c].namespace, coreNames[c].name)
+		if err != nil {
 			return err
+		}
+		if t.core != c || t.Kind != Class {
+			return m.badImage("%s is not a class defined here", t.FullName())
 		}
 	}
 	for kind, primitive := range primitives {

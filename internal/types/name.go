@@ -6,7 +6,7 @@ import (
 )
 
 // maxNameLength cuts the names of types whose arguments repeat, which can double with each level.
-const maxNameLength = 1 << 20
+const maxNameLength = 1 << 16
 
 // String names t as ILAsm does, without assemblies and keywords: System.Collections.Generic.List`1<int32>.
 func (t *Type) String() string {

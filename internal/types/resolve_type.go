@@ -141,10 +141,10 @@ func (m *Module) typeDef(row uint32, depth int) (*Type, error) {
 	} else if err := t.inherit(r.Extends, depth); err != nil {
 		return nil, err
 	}
-	if m == m.Loader.core && !isNested(t.Flags) {
+	t.Args = m.genericParams(token, TypeParam)
+	if m == m.Loader.core && !isNested(t.Flags) && len(t.Args) == strings.Count(t.Name, "`1") {
 		t.recognizeCore()
 	}
-	t.Args = m.genericParams(token, TypeParam)
 	t.contain(t.Args)
 	t.def.variant = (t.Kind == Interface || t.IsDelegate()) &&
 		slices.ContainsFunc(t.Args, func(p *Type) bool { return p.ParamFlags()&metadata.GenericVarianceMask != 0 })

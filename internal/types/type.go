@@ -9,8 +9,9 @@ import (
 
 // Limits, far above real use, that end the recursion of damaged or endlessly expanding metadata.
 const (
-	maxNesting    = 4000 // of types within a type's name
-	maxDepth      = 1000 // of base classes, base interfaces, forwarders and structs within structs
+	maxNesting    = 4000    // of types within a type's name
+	maxExtent     = 1 << 20 // Pair<T, T> doubles it at each level
+	maxDepth      = 1000    // of base classes, base interfaces, forwarders and structs within structs
 	maxInterfaces = 4096
 )
 
@@ -22,7 +23,8 @@ type Type struct {
 	Kind    Kind
 	core    CoreType
 	open    bool
-	nesting int32
+	nesting int32 // how deep its name goes
+	extent  int32 // and how many types it mentions, counting repeats
 
 	Token           metadata.Token // the TypeDef of its definition, a GenericParam, or 0
 	Flags           metadata.TypeFlags

@@ -306,7 +306,7 @@ func (v *validator) interfaceMethod(decl *Method) {
 	if decl == nil {
 		return
 	}
-	impl, err := implementation(v.t, decl)
+	impl, err := Implementation(v.t, decl)
 	if problem, ok := errors.AsType[*Error](err); ok && problem.Kind == Ambiguous {
 		return // .NET throws at the call
 	}

@@ -60,6 +60,12 @@
   .method static void Element(BYTES s) { ldarga s ldc.i4.0 call instance !0& modreq([System.Runtime]System.Runtime.InteropServices.InAttribute) BYTES::get_Item(int32) ldc.i4.0 stind.i1 ret } // unverifiable ReadOnlyIllegalWrite
 }
 
+.class explicit sealed Stretch extends [System.Runtime]System.ValueType { // unverifiable OverlappedReferences
+  .custom instance void [System.Runtime]System.Runtime.CompilerServices.IsByRefLikeAttribute::.ctor() = (01 00 00 00)
+  .field [0] SPAN span
+  .field [8] int32 length
+}
+
 .class abstract Promise { .method public abstract virtual instance SPAN Get(SPAN s) { .param [1] SCOPED } }
 .class Broken extends Promise { .method public virtual instance SPAN Get(SPAN s) { ldarg s ret } } // unverifiable RefContract
 

@@ -43,6 +43,9 @@
   .method static int32 Pointer() { .locals init (method int32 *(int32) f) ldftn int32 Stack::Twice(int32) stloc.0 ldc.i4.1 ldloc.0 calli int32(int32) ret }
   .method static string Punned() { ldc.i4.1 ldftn int32 Stack::Twice(int32) calli string(int32) ret } // unverifiable StackMethod
   .method static void Forged() { .locals init (method void *() f) ldc.i4.8 conv.i stloc.0 ret } // unverifiable UnmanagedPointer
+  .field static method void *() Hook
+  .method static void Hooked() { ldsfld method void *() Stack::Hook calli void() ret }
+  .method static void Overlaid(method void *()& p) { ldarg.0 ldind.i calli void() ret } // unverifiable StackMethod
   .method static void Absent() { call void [mscorlib]System.Console::WriteLn() ret } // unresolved MissingMethod
   .method static void NoType() { ldtoken [mscorlib]System.Strnig pop ret } // unresolved ClassLoadGeneral
 

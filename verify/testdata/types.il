@@ -19,6 +19,10 @@
 .class sequential sealed Matryoshka`1<T> extends [mscorlib]System.ValueType { .field valuetype Matryoshka`1<valuetype Matryoshka`1<!T>> inner } // invalid BadLayout
 .class explicit Forger { .field [0] object o .field [0] int64 bits } // invalid BadLayout
 .class explicit Punner { .field [0] object o .field [0] string s } // unverifiable OverlappedReferences
+.class sealed TwoFaced extends [mscorlib]System.MulticastDelegate { // invalid BadMethod
+  .method public virtual instance void Invoke(string s) runtime {}
+  .method public virtual instance void Invoke(int64 bits) runtime {}
+}
 .class Hoarder { .field int32& r } // invalid BadLayout
 .class interface abstract ISource`1<+T> { .method public abstract virtual instance void Take(!T t) {} } // invalid BadVariance
 .class Circle`2<(!U) T, (!T) U> {} // invalid BadConstraint, invalid BadConstraint

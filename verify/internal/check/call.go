@@ -187,7 +187,7 @@ func (c *Checker) constructorReceiver(m *types.Method, this value) {
 		c.report(Unverifiable, "CallCtor", "a constructor can be called only once, by another, on this: use newobj")
 	case m.Owner != own && m.Owner != own.Base():
 		c.report(Unverifiable, "CallCtor", "a constructor of %v must call one of its own or of %v, not of %v", own, own.Base(), m.Owner)
-	case own.IsDelegate():
+	case own.IsDelegate() || m.Owner.IsDelegate():
 		c.report(Unverifiable, "CallCtor", "only the runtime may construct a delegate")
 	}
 }

@@ -18,6 +18,7 @@ type contract struct {
 	this            paramRule
 	params          []paramRule
 	returnsReadOnly bool
+	onRefStruct     bool // this is one
 }
 
 type paramRule struct {
@@ -75,6 +76,7 @@ func readContract(m *types.Method, sig *types.Signature) *contract {
 	if m.IsStatic() || m.Owner.Kind == types.Class {
 		return c
 	}
+	c.onRefStruct = m.Owner.IsByRefLike()
 	c.this.out = m.IsConstructor() || isInitAccessor(sig)
 	c.this.readOnly = !c.this.out && isReadOnlyMember(m)
 	if m.HasAttribute(codeAnalysis, "UnscopedRefAttribute") || inUnscopedProperty(m) {
@@ -146,7 +148,7 @@ func breach(impl, promised *contract, sig *types.Signature, skip int) string {
 	if impl.returnsReadOnly && !promised.returnsReadOnly {
 		return "it returns a read-only reference"
 	}
-	fillsRefStruct := sig.Return.MayBeByRefLike() || slices.ContainsFunc(sig.Params, func(t *types.Type) bool {
+	fillsRefStruct := impl.onRefStruct && !impl.this.readOnly || sig.Return.MayBeByRefLike() || slices.ContainsFunc(sig.Params, func(t *types.Type) bool {
 		return t.Kind == types.ByRef && holdsReferences(t.Elem)
 	})
 	canLeak := fillsRefStruct || isByRef(sig.Return)

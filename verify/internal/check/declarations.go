@@ -99,6 +99,7 @@ func (r *rowChecker) method(token metadata.Token, method metadata.MethodDefRow, 
 		return
 	}
 	r.require(conv.Kind() == metadata.CallDefault || conv.Kind() == metadata.CallVarArg, token, "a method's signature must be default or vararg")
+	r.require(!conv.ExplicitThis(), token, "only a function pointer's signature can be explicit")
 	r.require(conv.HasThis() != static, token, "a method's signature and flags disagree on whether it is static")
 	r.require(generics == r.GenericParams(token).Len(), token, "a method's signature and GenericParam rows disagree on its generic parameters")
 	for row := range r.Params(token.Row()).All() {

@@ -26,11 +26,20 @@ func (c *Checker) loadFunction() {
 	c.checkMethodUse(m, facts, instance)
 	v := value{kind: flow.NativeInt}
 	// A function pointer's type has no room for a contract, so only the plain one may be assumed of it.
-	if m.IsStatic() && c.following(1).Op != opcode.Newobj && breach(facts.contract, &plainContract, facts.sig, 0) == "" &&
+	if m.IsStatic() && !c.feedsDelegate() && breach(facts.contract, &plainContract, facts.sig, 0) == "" &&
 		!m.HasAttribute(interopServices, "UnmanagedCallersOnlyAttribute") {
 		v.typ = c.module.Loader.FnPtrTo(facts.sig)
 	}
 	c.push(v)
+}
+
+func (c *Checker) feedsDelegate() bool {
+	next := c.following(1)
+	if next.Op != opcode.Newobj {
+		return false
+	}
+	ctor, err := c.module.Method(next.Token(), c.context)
+	return err == nil && ctor.Owner.IsDelegate()
 }
 
 func (c *Checker) virtualTarget(m *types.Method) *types.Type {

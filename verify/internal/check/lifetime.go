@@ -84,6 +84,9 @@ func (c *Checker) contents(v value) lifetime {
 // loadFrom returns a value of type t that is read out of from: a ref struct, or a pointer to one.
 func (c *Checker) loadFrom(from value, t *types.Type) value {
 	v := valueOf(t)
+	if t.Kind == types.FnPtr {
+		v.typ = nil // Plain data can be overlaid or reinterpreted, so it may hold any address.
+	}
 	if holdsReferences(t) {
 		v.life = c.contents(from)
 		if v.kind == flow.ByRef && holdsReferences(v.typ) {

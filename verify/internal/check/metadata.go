@@ -65,6 +65,9 @@ func (r *rowChecker) row(token metadata.Token) {
 		r.require(r.AssemblyRef(row).Name != "", token, "an AssemblyRef has no name")
 	case metadata.TableAssembly:
 		r.require(r.Assembly(row).Name != "", token, "the assembly has no name")
+		if r.FindAttribute(token, compilerServices, "IgnoresAccessChecksToAttribute") != 0 {
+			r.problems = append(r.problems, problemWith(token, Unverifiable, "Unverifiable", "[IgnoresAccessChecksTo] opens the private state of another assembly"))
+		}
 	case metadata.TableTypeSpec:
 		r.signature(token, r.TypeSpec(row).Signature, 1)
 	case metadata.TableMemberRef:

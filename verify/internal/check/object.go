@@ -174,6 +174,9 @@ func (c *Checker) initialises(f *types.Field, owner value) bool {
 func (c *Checker) loadField() {
 	f, t := c.fieldOperand()
 	v := c.loadFrom(c.fieldOwner(f), t)
+	if t.Kind == types.FnPtr && !f.HasRVA() && (f.IsStatic() || !f.Owner.IsValueType() && !isExplicit(f.Owner)) {
+		v.typ = t
+	}
 	if t.Kind == types.ByRef && f.HasAttribute(compilerServices, "IsReadOnlyAttribute") {
 		v.flags |= readOnly
 	}

@@ -28,7 +28,12 @@ func (c *Checker) Type(module *types.Module, token metadata.Token) (*types.Type,
 			problems = append(problems, problemWith(token, Unverifiable, "InterfaceImplHasDuplicate", "the interface %v is listed twice", iface))
 		}
 	}
-	if t.Flags&metadata.TypeLayoutMask == metadata.TypeExplicitLayout {
+	if t.IsDelegate() {
+		if invoke := t.MethodsNamed("Invoke"); len(invoke) != 1 || invoke[0].IsStatic() || invoke[0].IsGeneric() {
+			problems = append(problems, problemWith(token, Invalid, "BadMethod", "a delegate has exactly one Invoke method, which is neither static nor generic"))
+		}
+	}
+	if isExplicit(t) {
 		problems = append(problems, overlaps(t)...)
 	}
 	return t, problems
@@ -46,30 +51,38 @@ func (c *Checker) overrideBreach(impl, decl *types.Method) string {
 	return breach(actual.contract, promised.contract, promised.sig, 0)
 }
 
-// overlaps finds references of different types that share their storage (II.10.7).
+func isExplicit(t *types.Type) bool {
+	return t.Flags&metadata.TypeLayoutMask == metadata.TypeExplicitLayout
+}
+
+// overlaps finds the fields that hold references and share storage with one of another type (II.10.7).
 func overlaps(t *types.Type) []Problem {
-	type holder struct {
-		field *types.Field
-		typ   *types.Type
-		start int
+	type extent struct {
+		field      *types.Field
+		typ        *types.Type
+		start, end int
+		guarded    bool
 	}
-	var problems []Problem
-	holders := map[int]holder{}
+	var extents []extent
 	for _, f := range t.Fields() {
 		fieldType, typeErr := f.Type()
 		start, offsetErr := f.Offset()
 		if typeErr != nil || offsetErr != nil {
 			continue
 		}
-		layout, _ := fieldType.Layout() // It has an offset, so it has a layout.
-		for _, offset := range slices.Concat(layout.Refs, layout.ByRefs) {
-			other, taken := holders[start+int(offset)]
-			if taken && (other.typ != fieldType || other.start != start) {
-				problems = append(problems, problemWith(f.Token, Unverifiable, "OverlappedReferences", "%v overlaps %v, so either can forge the other", f, other.field))
-				break
-			}
-			holders[start+int(offset)] = holder{f, fieldType, start}
+		if layout, err := fieldType.Layout(); err == nil {
+			extents = append(extents, extent{f, fieldType, start, start + layout.Size, layout.HasPointers()})
 		}
 	}
-	return problems
+	for _, e := range extents {
+		if !e.guarded {
+			continue
+		}
+		for _, other := range extents {
+			if e.start < other.end && other.start < e.end && (e.typ != other.typ || e.start != other.start) {
+				return []Problem{problemWith(e.field.Token, Unverifiable, "OverlappedReferences", "%v overlaps %v, through which it can be forged", e.field, other.field)}
+			}
+		}
+	}
+	return nil
 }
