@@ -202,6 +202,7 @@ func TestInterruptKeepsEveryRegister(t *testing.T) {
 				if ult v5 i32:200 b1 b2
 			b2: b1
 				return v0`)
+		*abi.At[uintptr](m.address(ir.SymCall, 1)) = m.codes[1].Entry
 		parks := abi.At[atomic.Uint32](m.address(ir.SymStatic, 0))
 		m.onPark = func() {
 			if frames := m.frameIDs(); !slices.Equal(frames, []int{1, 0, -1}) {
