@@ -28,6 +28,36 @@ func (t *Translator) delegateFields() *delegateFields {
 	return fields
 }
 
+// knownDelegate is a delegate whose method the translation has seen.
+type knownDelegate struct {
+	delegate *ir.Value
+	method   *types.Method
+	target   item // of a closed delegate
+	sure     bool // otherwise it may be another, such as one that a static field has cached
+}
+
+// maxKnownDelegates bounds the search for one, in a method that makes very many.
+const maxKnownDelegates = 32
+
+func (t *Translator) knownDelegate(v *ir.Value) *knownDelegate {
+	for i := len(t.delegates) - 1; i >= max(len(t.delegates)-maxKnownDelegates, 0); i-- {
+		if t.delegates[i].delegate == v {
+			return &t.delegates[i]
+		}
+	}
+	return nil
+}
+
+// mergeDelegates notes that a merged value is likely to be a delegate that one edge of j brings.
+func (t *Translator) mergeDelegates(j *join, index int, merged *ir.Value) {
+	for i := j.first; i != 0 && len(t.delegates) > 0; i = t.edges[i].next {
+		if known := t.knownDelegate(t.stackOf(&t.edges[i])[index].value); known != nil {
+			t.delegates = append(t.delegates, knownDelegate{delegate: merged, method: known.method})
+			return
+		}
+	}
+}
+
 func (t *Translator) functionOf(m *types.Method) *ir.Value {
 	return t.address(ir.Symbol{Kind: ir.SymFunction, Method: m})
 }
@@ -74,7 +104,11 @@ func delegateConstructor(t *Translator, c *call) bool {
 		t.b.Store(place.At(fields.function), function, abi.WordSize)
 	}
 	general, done := t.newJoin(), t.newJoin()
-	switch m, extra := t.delegateTarget(c.method.Owner, function); {
+	m, extra := t.delegateTarget(c.method.Owner, function)
+	if m != nil && t.options.Optimize && function.Op == ir.OpSymbol && (extra == 0 || extra == 1 && m.IsStatic()) {
+		t.delegates = append(t.delegates, knownDelegate{delegate: delegate.value, method: m, target: target, sure: true})
+	}
+	switch {
 	case m == nil:
 		t.jump(&general)
 	case m.IsStatic() && extra == 0:

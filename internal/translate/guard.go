@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"slices"
+
 	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/types"
 )
@@ -45,6 +47,13 @@ func (t *Translator) guard(g *guardChain, seen int, x, y *ir.Value, direct func(
 // finish makes the call in the general way, where no guard has held.
 func (t *Translator) finish(g *guardChain, general func()) {
 	if t.reachable() {
+		for i, arg := range t.stack[g.done.base:] {
+			if arg.shape.ByAddress && g.guards > 0 {
+				// Only a copy's address escapes, so the guarded paths keep the struct in registers.
+				arg.facts |= borrowed
+				t.stack[int(g.done.base)+i] = t.owned(arg)
+			}
+		}
 		general()
 	}
 	if g.guards > 0 {
@@ -113,38 +122,51 @@ func dispatchSlot(m *types.Method) int {
 
 func delegateInvoke(t *Translator, c *call) bool {
 	fields, index := t.delegateFields(), len(t.stack)-len(c.convention.Args)
+	known := t.knownDelegate(t.stack[index].value)
+	if known != nil && known.sure {
+		t.callDelegateTarget(c, known.method, known.target)
+		return true
+	}
 	place := t.placeAt(t.stack[index])
 	place.Alias = ir.FieldMemory
 	function := t.loadWord(place.At(fields.function))
 	place.Flags = 0
-	closeOver := func() { t.stack[index] = t.load(place.At(fields.target), refShape, nil) }
+	target := func() item { return t.load(place.At(fields.target), refShape, nil) }
 	if t.isProfiling() {
 		auxiliary := t.loadWord(place.At(fields.auxiliary))
 		t.sample(t.b.Select(ir.EQ, auxiliary, t.int64(0), function, auxiliary))
 	}
 	guesses, samples := t.guesses(true)
+	if known != nil {
+		guesses, samples = []guess{{known.method, Samples}}, Samples
+	}
 	chain := t.newGuardChain(c, samples)
 	for _, next := range guesses {
-		target, _ := next.member.(*types.Method)
-		if !chain.wants(next) || !t.reachable() || !t.isWorthGuarding(target, false) {
+		m, _ := next.member.(*types.Method)
+		if !chain.wants(next) || !t.reachable() || !t.isWorthGuarding(m, false) {
 			break
 		}
-		switch args := must(t.shared.Convention(target)).Args; {
+		switch args := must(t.shared.Convention(m)).Args; {
 		case len(args) == len(c.convention.Args) && args[0] == refShape:
-			t.guard(&chain, next.seen, function, t.functionOf(target), func() {
-				closeOver()
-				t.invoke(t.redirect(c, target, false))
-			})
-		case len(args) == len(c.convention.Args)-1 && target.IsStatic():
-			t.guard(&chain, next.seen, t.loadWord(place.At(fields.auxiliary)), t.functionOf(target), func() {
-				t.stack = append(t.stack[:index], t.stack[index+1:]...)
-				t.invoke(t.redirect(c, target, false))
-			})
+			t.guard(&chain, next.seen, function, t.functionOf(m), func() { t.callDelegateTarget(c, m, target()) })
+		case len(args) == len(c.convention.Args)-1 && m.IsStatic():
+			t.guard(&chain, next.seen, t.loadWord(place.At(fields.auxiliary)), t.functionOf(m), func() { t.callDelegateTarget(c, m, item{}) })
 		}
 	}
 	t.finish(&chain, func() {
-		closeOver()
+		t.stack[index] = target()
 		t.emitCall(c, ir.OpCallIndirect, nil, function)
 	})
 	return true
+}
+
+// callDelegateTarget turns Invoke into a call of the delegate's method, with the target first if that takes one.
+func (t *Translator) callDelegateTarget(c *call, m *types.Method, target item) {
+	index := len(t.stack) - len(c.convention.Args)
+	if len(must(t.shared.Convention(m)).Args) == len(c.convention.Args) {
+		t.stack[index] = target
+	} else {
+		t.stack = slices.Delete(t.stack, index, index+1)
+	}
+	t.invoke(t.redirect(c, m, false))
 }

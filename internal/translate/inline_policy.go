@@ -45,7 +45,7 @@ func (t *Translator) inlinePlan(c *call) *plan {
 		return nil
 	case (len(p.graph.Clauses) > 0 || p.has(hasLoop)) && !isWarm, c.tail && p.calls > 0:
 		return nil
-	case p.has(hasLoop) && !isAggressive(c.method):
+	case p.has(hasLoop) && !isAggressive(c.method) && !t.hasArgument(c, (*Translator).isKnownDelegate):
 		limit = min(limit, t.loopyLimit(c, p))
 	}
 	if len(p.body.Code) > limit && t.profiledSize(c.method, p) > limit {
@@ -82,21 +82,26 @@ func (t *Translator) sizeLimit(c *call) int {
 		return aggressiveSize
 	case weight < lukewarm || t.inlined > 2*budget || t.inlined > budget && weight < loopWeight:
 		return tinySize
-	case weight > 1 || t.mayFreeAllocation(c):
+	case weight > 1 || t.hasArgument(c, (*Translator).isFresh):
 		return inLoopSize
 	}
 	return ordinarySize
 }
 
-// mayFreeAllocation reports whether an argument is a new object, which inlining may keep out of the heap.
-func (t *Translator) mayFreeAllocation(c *call) bool {
+// hasArgument reports whether one of a call's arguments passes a test.
+func (t *Translator) hasArgument(c *call, test func(*Translator, *ir.Value) bool) bool {
 	for _, arg := range t.stack[max(len(t.stack)-len(c.convention.Args), 0):] {
-		if arg.value != nil && arg.value.Op == ir.OpNew {
+		if arg.shape == refShape && test(t, arg.value) {
 			return true
 		}
 	}
 	return false
 }
+
+// isFresh reports whether inlining may keep an object out of the heap, or turn calls of it into direct ones.
+func (t *Translator) isFresh(v *ir.Value) bool { return v.Op == ir.OpNew || t.isKnownDelegate(v) }
+
+func (t *Translator) isKnownDelegate(v *ir.Value) bool { return t.knownDelegate(v) != nil }
 
 // loopyLimit is the size limit for a callee with loops: none if they are nested or long.
 func (t *Translator) loopyLimit(c *call, p *plan) int {

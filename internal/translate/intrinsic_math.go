@@ -10,7 +10,7 @@ func mathIntrinsic(m *types.Method) intrinsic {
 	case "Sqrt":
 		return floatOperation(ir.OpSqrt, 0)
 	case "Abs":
-		return floatOperation(ir.OpAbs, 0)
+		return abs
 	case "Floor":
 		return floatOperation(ir.OpRound, ir.Down)
 	case "Ceiling":
@@ -26,9 +26,9 @@ func mathIntrinsic(m *types.Method) intrinsic {
 	case "ConvertToIntegerNative":
 		return convertToInteger
 	case "Min":
-		return integerExtreme(ir.LT, ir.ULT)
+		return extreme(ir.LT, ir.ULT)
 	case "Max":
-		return integerExtreme(ir.GT, ir.UGT)
+		return extreme(ir.GT, ir.UGT)
 	case "BigMul":
 		return bigMul
 	}
@@ -72,19 +72,71 @@ func convertToInteger(t *Translator, c *call) bool {
 	return true
 }
 
-func integerExtreme(signed, unsigned ir.Cond) intrinsic {
+// abs does without the branch on the sign, which is seldom predictable.
+func abs(t *Translator, c *call) bool {
+	shape := c.convention.Result
+	if shape != int32Shape && shape != int64Shape || !t.options.Optimize || t.frame.plan == nil {
+		return floatOperation(ir.OpAbs, 0)(t, c)
+	}
+	x, zero := t.pop().value, t.b.Const(shape.Type, 0)
+	overflows, result := t.newJoin(), t.b.Select(ir.LT, x, zero, t.b.Op(ir.OpNeg, shape.Type, x), x)
+	t.fork(ir.LT, result, zero, &overflows)
+	fits := t.newJoin()
+	t.jump(&fits)
+	if t.landCold(&overflows) {
+		t.pushValue(x)
+		t.emitCall(&call{convention: c.convention}, ir.OpCall, t.symbol(ir.Symbol{Kind: ir.SymCall, Method: c.method}), nil)
+		t.neverReturns()
+	}
+	if t.land(&fits) {
+		t.pushValue(result)
+	}
+	return true
+}
+
+func extreme(signed, unsigned ir.Cond) intrinsic {
 	return func(t *Translator, c *call) bool {
 		kind, cond := c.convention.source.Return.Kind, signed
-		if !kind.IsInteger() {
+		if !kind.IsInteger() && (!kind.IsFloat() || !t.options.Optimize) {
 			return false
 		}
 		if kind.IsUnsigned() {
 			cond = unsigned
 		}
 		y, x := t.pop().value, t.pop().value
-		t.push(item{value: t.b.Select(cond, x, y, x, y), shape: c.convention.Result})
+		if kind.IsFloat() {
+			t.floatExtreme(cond, x, y)
+		} else {
+			t.push(item{value: t.b.Select(cond, x, y, x, y), shape: c.convention.Result})
+		}
 		return true
 	}
+}
+
+// floatExtreme is IEEE 754's minimum or maximum. A plain selection gets only two
+// cases wrong: a first operand that is NaN, and two zeros.
+func (t *Translator) floatExtreme(cond ir.Cond, x, y *ir.Value) {
+	isNaN, equal, done := t.newJoin(), t.newJoin(), t.newJoin()
+	if t.fork(ir.NE, x, x, &isNaN) && t.fork(ir.EQ, x, y, &equal) {
+		t.pushValue(t.b.Select(cond, x, y, x, y))
+		t.jump(&done)
+	}
+	if t.landCold(&isNaN) {
+		t.pushValue(x)
+		t.jump(&done)
+	}
+	if t.landCold(&equal) {
+		bits, combine := ir.I64, ir.OpAnd
+		if x.Type == ir.F32 {
+			bits = ir.I32
+		}
+		if cond == ir.LT {
+			combine = ir.OpOr
+		}
+		t.pushValue(t.retype(t.b.Op(combine, bits, t.retype(x, bits), t.retype(y, bits)), x.Type))
+		t.jump(&done)
+	}
+	t.land(&done)
 }
 
 // bigMul is the form that returns the upper half and stores the lower.

@@ -178,6 +178,9 @@ func (t *Translator) enter(j *join, region *ir.Region, weight float32) bool {
 	for i, slot := range t.saved[merged:] {
 		if slot.value != nil {
 			t.stack[int(j.base)+i] = t.reload(slot)
+			if slot.shape == refShape {
+				t.mergeDelegates(j, i, t.stack[int(j.base)+i].value)
+			}
 		}
 	}
 	return true

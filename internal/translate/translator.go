@@ -27,15 +27,16 @@ type Translator struct {
 	frames  []*frame // by depth of inlining, kept for reuse
 	root    plan
 
-	stack   []item
-	saved   []item // the stacks of edges
-	edges   []edge
-	nodes   []node
-	node    nodeID // of the current block
-	pieces  []pieces
-	words   []*ir.Value
-	lengths []knownLength
-	cold    []*ir.Block
+	stack     []item
+	saved     []item // the stacks of edges
+	edges     []edge
+	nodes     []node
+	node      nodeID // of the current block
+	pieces    []pieces
+	words     []*ir.Value
+	lengths   []knownLength
+	delegates []knownDelegate
+	cold      []*ir.Block
 
 	symbols     []ir.Symbol // handed out once and never reused: the Func keeps them
 	initialized initCheck
@@ -92,6 +93,7 @@ func (t *Translator) attempt(f *ir.Func, m *types.Method) (again bool, err error
 	t.b = ir.Builder{Func: f, Block: f.NewBlock(nil)}
 	t.frame, t.initialized, t.inlined, t.cloned = nil, initCheck{}, 0, 0
 	t.stack, t.saved, t.pieces, t.lengths = t.stack[:0], t.saved[:0], t.pieces[:0], t.lengths[:0]
+	t.delegates = t.delegates[:0]
 	t.edges, t.nodes = append(t.edges[:0], edge{}), append(t.nodes[:0], node{})
 	t.node, t.loops = t.newNode(0), loopState{headers: t.loops.headers[:0]}
 	t.method(m)

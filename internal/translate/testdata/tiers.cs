@@ -144,6 +144,22 @@ unsafe class Tiers
         return sum + " " + nulls;
     }
 
+    static Func<int, int> chosen;
+
+    static long Closures(int n)
+    {
+        long sum = 0;
+        for (int i = 0; i < n; i++)
+        {
+            sum += Apply(x => x + i, 1) + Apply(Twice, i) + Apply("ab".PlusLength, i) + Apply(chosen ??= x => -x, i);
+            if (i == n - 100) chosen = Twice;
+            try { sum += Apply((i == n - 1 ? null : "abc").PlusLengthOrZero, i) + new Func<string>((i == n - 1 ? null : "ab").Trim)().Length; }
+            catch (ArgumentException) { sum++; }
+        }
+        chosen = null;
+        return sum;
+    }
+
     static double Measure(IShape shape) => shape.Area();
     static int Twice(int n) => 2 * n;
     static int Apply(Func<int, int> f, int n) => f(n);
@@ -171,7 +187,7 @@ unsafe class Tiers
             Wide wide = Nested(new Wide { Name = "n" }, 3, 0);
             var tiers = new Tiers();
             Console.WriteLine($"{HeldAddresses()} {wide.A} {wide.E} {wide.Name} {Handlers()} {ManyExits(Long)}");
-            Console.WriteLine($"{tiers.Locked()} {System.Threading.Monitor.IsEntered(tiers)} {Allocating()} {Phases()} {Enumerators()}");
+            Console.WriteLine($"{tiers.Locked()} {System.Threading.Monitor.IsEntered(tiers)} {Allocating()} {Phases()} {Enumerators()} {Closures(Long)}");
         }
     }
 }
@@ -179,4 +195,5 @@ unsafe class Tiers
 static class Extensions
 {
     public static int PlusLength(this string text, int n) => text.Length + n;
+    public static int PlusLengthOrZero(this string text, int n) => (text?.Length ?? 0) + n;
 }
