@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -31,7 +33,14 @@ var commands []func() *cobra.Command
 // version is stamped by the release script; other builds report their module version.
 var version string
 
-func main() { os.Exit(execute(os.Args[1:])) }
+func main() {
+	args := os.Args[1:]
+	// Through a link with one of these names, cil stands in for Microsoft's tool.
+	if name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"); name == "ilasm" || name == "ildasm" {
+		args = append([]string{name}, args...)
+	}
+	os.Exit(execute(args))
+}
 
 func execute(args []string) int {
 	accepted := false // whether the command line got past flag and argument checks

@@ -10,7 +10,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"cil": main})
+	testscript.Main(m, map[string]func(){"cil": main, "ilasm": main, "ildasm": main})
 }
 
 // TestScripts runs the command as users do, from the scripts in testdata.
