@@ -52,6 +52,9 @@ type Loader struct {
 	methodIDs registry[Method]
 	fieldIDs  registry[Field]
 
+	methodLists Table[[]*Method] // by the ID of a type
+	fieldLists  Table[[]*Field]
+
 	composites internSet[Type]
 	methods    internSet[Method]
 	fields     internSet[Field]

@@ -110,7 +110,13 @@ func (t *Type) Methods() []*Method {
 	if t.IsArray() {
 		return t.arrayMethods()
 	}
-	return t.methodsAt(t.methodRows().All())
+	rows, lists := t.methodRows(), &t.Loader().methodLists
+	if list := lists.Get(t.ID); list != nil && len(*list) == rows.Len() {
+		return *list
+	}
+	list := slices.Clip(t.methodsAt(rows.All()))
+	lists.Set(t.ID, &list)
+	return list
 }
 
 // MethodsNamed returns the methods of that name that t itself declares.
@@ -160,13 +166,17 @@ func (t *Type) FindMethodBySig(name string, params ...*Type) *Method {
 
 // Fields creates and returns all the fields that t itself declares.
 func (t *Type) Fields() []*Field {
-	rows := t.fieldRows()
+	rows, lists := t.fieldRows(), &t.Loader().fieldLists
+	if list := lists.Get(t.ID); list != nil && len(*list) == rows.Len() {
+		return *list
+	}
 	fields := make([]*Field, 0, rows.Len())
 	for row := range rows.All() {
 		if f := t.fieldAt(row); f != nil {
 			fields = append(fields, f)
 		}
 	}
+	lists.Set(t.ID, &fields)
 	return fields
 }
 

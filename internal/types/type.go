@@ -68,12 +68,13 @@ type definition struct {
 	underlying Kind // of an enum; otherwise Void
 	variant    bool
 
-	byRefLike   lazyBool
-	enclosing   atomic.Pointer[Type]
-	initializer atomic.Uint32 // 1 + the row of .cctor, once known
-	vtable      atomic.Pointer[vtable]
-	lookups     atomic.Uint32
-	byName      atomic.Pointer[[]uint64]
+	mapsInterfaces lazyBool
+	byRefLike      lazyBool
+	enclosing      atomic.Pointer[Type]
+	initializer    atomic.Uint32 // 1 + the row of .cctor, once known
+	vtable         atomic.Pointer[vtable]
+	lookups        atomic.Uint32
+	byName         atomic.Pointer[[]uint64]
 }
 
 type lazyBool struct{ state atomic.Uint32 }

@@ -1,7 +1,6 @@
 package types
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/cil/cil/metadata"
@@ -39,8 +38,8 @@ func (t *Type) validateOnce() error {
 	if trusted {
 		return t.Load()
 	}
-	if violations := t.Violations(nil); len(violations) > 0 {
-		return violations[0].Err
+	if err := t.LoadInterfaces(); err != nil {
+		return err
 	}
 	for _, inherited := range append([]*Type{t.Base()}, t.DeclaredInterfaces()...) {
 		if inherited != nil {
@@ -48,6 +47,9 @@ func (t *Type) validateOnce() error {
 				return err
 			}
 		}
+	}
+	if violations := t.Violations(nil); len(violations) > 0 {
+		return violations[0].Err
 	}
 	return nil
 }
@@ -95,7 +97,9 @@ func (t *Type) Violations(onOverride func(impl, decl *Method)) []Violation {
 	if v.check("BadOverride", v.t.Token, err) {
 		v.overridesByName(table)
 		v.explicitOverrides()
-		v.completeness(table)
+		v.abstractMethods(table)
+		complete := v.interfaces()
+		v.t.def.mapsInterfaces.get(func() bool { return complete })
 	}
 	return v.found
 }
@@ -274,47 +278,4 @@ func (t *Type) methodProblem(r metadata.MethodDefRow) string {
 		return "is marked runtime, outside a delegate"
 	}
 	return ""
-}
-
-// completeness checks that a concrete type has a body for every virtual method.
-func (v *validator) completeness(table *vtable) {
-	t := v.t
-	if t.IsAbstract() {
-		return
-	}
-	for i, s := range table.slots {
-		if methodFlags(t.ancestor(int(s.impl.depth)).Module.File(), s.impl.row)&metadata.MethodAbstract != 0 && int(s.impl.depth) != t.Depth() {
-			m, _ := t.SlotMethod(i)
-			v.fail("AbstractMethodNotImplemented", t.Token, "it does not implement '%s'", m)
-		}
-	}
-	base := t.Base()
-	for _, iface := range t.Interfaces() {
-		if base != nil && !base.IsAbstract() && base.Implements(iface) {
-			continue
-		}
-		for row := range iface.methodRows().All() {
-			// An abstract method that is also final only withdraws a default implementation.
-			if methodFlags(iface.Module.File(), row)&(metadata.MethodAbstract|metadata.MethodFinal) == metadata.MethodAbstract {
-				v.interfaceMethod(iface.methodAt(row))
-			}
-		}
-	}
-}
-
-func (v *validator) interfaceMethod(decl *Method) {
-	if decl == nil {
-		return
-	}
-	impl, err := Implementation(v.t, decl)
-	if problem, ok := errors.AsType[*Error](err); ok && problem.Kind == Ambiguous {
-		return // .NET throws at the call
-	}
-	switch {
-	case !v.check("InterfaceMethodNotImplemented", v.t.Token, err):
-	case impl == nil:
-		v.fail("InterfaceMethodNotImplemented", v.t.Token, "it does not implement '%s'", decl)
-	default:
-		v.sameConstraints(impl, decl)
-	}
 }

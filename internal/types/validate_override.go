@@ -1,6 +1,7 @@
 package types
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/cil/cil/metadata"
@@ -168,4 +169,66 @@ func returnsSubtype(body, decl *Method) bool {
 		return false
 	}
 	return got.Return == want.Return || got.Return.IsKnownReference() && got.Return.CanCastTo(want.Return)
+}
+
+// abstractMethods checks that a concrete type overrides all those that it inherits.
+func (v *validator) abstractMethods(table *vtable) {
+	t := v.t
+	if t.IsAbstract() || t.Base() == nil || !t.Base().IsAbstract() {
+		return
+	}
+	for i, s := range table.slots {
+		if int(s.impl.depth) != t.Depth() && methodFlags(t.ancestor(int(s.impl.depth)).Module.File(), s.impl.row)&metadata.MethodAbstract != 0 {
+			m, _ := t.SlotMethod(i)
+			v.fail("AbstractMethodNotImplemented", t.Token, "it does not implement '%s'", m)
+		}
+	}
+}
+
+// interfaces checks the methods that implement a class's interfaces, and reports whether there is one for each.
+func (v *validator) interfaces() (complete bool) {
+	t, base := v.t, v.t.Base()
+	if t.Kind == Interface {
+		return true
+	}
+	var settled []*Type
+	if base != nil && base.Definition.mapsAllInterfaces() {
+		settled = base.Interfaces()
+	}
+	complete = true
+	for i, iface := range t.Interfaces() {
+		if i < len(settled) && !slices.Contains(t.DeclaredInterfaces(), iface) {
+			continue
+		}
+		for row := range iface.methodRows().All() {
+			// A final method of an interface only overrides, or withdraws, a default implementation.
+			if methodFlags(iface.Module.File(), row)&(metadata.MethodVirtual|metadata.MethodFinal) == metadata.MethodVirtual {
+				complete = v.interfaceMethod(iface.methodAt(row)) && complete
+			}
+		}
+	}
+	return complete
+}
+
+// mapsAllInterfaces reports whether the definition t leaves no interface method to the classes derived from it.
+func (t *Type) mapsAllInterfaces() bool {
+	return !t.IsAbstract() || t.def.mapsInterfaces.get(func() bool { return (&validator{t: t}).interfaces() })
+}
+
+func (v *validator) interfaceMethod(decl *Method) (found bool) {
+	if decl == nil {
+		return true
+	}
+	impl, err := Implementation(v.t, decl)
+	if problem, ok := errors.AsType[*Error](err); ok && problem.Kind == Ambiguous {
+		return true // .NET throws at the call.
+	}
+	switch {
+	case !v.check("InterfaceMethodNotImplemented", v.t.Token, err):
+	case impl == nil && !v.t.IsAbstract():
+		v.fail("InterfaceMethodNotImplemented", v.t.Token, "it does not implement '%s'", decl)
+	case impl != nil && impl != decl:
+		v.sameConstraints(impl, decl)
+	}
+	return impl != nil
 }
