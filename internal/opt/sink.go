@@ -19,6 +19,7 @@ func (o *optimizer) sinkValues() {
 	s := &o.sinking
 	s.needs, s.arrivals = cleared(s.needs, o.NumValues()), cleared(s.arrivals, o.NumBlocks())
 	s.next = cleared(s.next, o.NumValues())
+	o.forwardTypeTests()
 	for _, b := range o.Blocks {
 		for _, phi := range b.Phis() {
 			for i, arg := range phi.Args {

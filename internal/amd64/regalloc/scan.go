@@ -73,7 +73,13 @@ func (a *Allocator) allocate(terminator bool) {
 	kept, tied := inst.Clobbers, Set(0)
 	for i := range ops {
 		if op := &ops[i]; op.Role == Temp && op.Reg == NoReg {
-			op.Reg = a.pick(0, a.class(&a.Values[op.Value])&^(busy|kept), 0)
+			allowed := a.class(&a.Values[op.Value]) &^ (busy | kept)
+			if result := ops[len(ops)-1]; result.Role == Def {
+				if others := allowed &^ Of(a.Values[result.Value].wish); others&a.cheap()&^a.now.held != 0 {
+					allowed = others
+				}
+			}
+			op.Reg = a.pick(0, allowed, 0)
 			a.UsedSaved |= Of(op.Reg) & a.machine.Saved
 			kept |= Of(op.Reg)
 		}
