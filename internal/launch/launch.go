@@ -8,6 +8,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/cil/cil/internal/corelib/builtin"
 	"github.com/cil/cil/internal/corelib/dotnet"
 	"github.com/cil/cil/internal/input"
 	"github.com/cil/cil/internal/locate"
@@ -84,7 +85,7 @@ func chooseLibrary(name string, config *vm.Config) (vm.Library, error) {
 		}
 	}
 	config.DeferLoadErrors = true
-	return nil, errors.New("there is no built-in class library")
+	return builtin.New(), nil
 }
 
 // opener reads assemblies and ILAsm text, and prints the assembler's warnings.
