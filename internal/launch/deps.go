@@ -63,6 +63,14 @@ func readDependencies(config *vm.Config, framework locate.Framework, file string
 	return nil
 }
 
+func componentReader(framework locate.Framework) func(string) (map[string]string, []string, error) {
+	return func(assembly string) (map[string]string, []string, error) {
+		config := vm.Config{SearchPath: []string{filepath.Dir(assembly)}}
+		err := readDependencies(&config, framework, strings.TrimSuffix(assembly, filepath.Ext(assembly))+".deps.json")
+		return config.Assemblies, config.NativePath, err
+	}
+}
+
 // bestAssets returns a package's files of one kind for the most specific runtime identifier that fits.
 func (d dependency) bestAssets(kind string) []string {
 	for _, rid := range runtimeIdentifiers() {

@@ -78,6 +78,7 @@ func chooseLibrary(name string, config *vm.Config) (vm.Library, error) {
 			if err := readHostFiles(config, framework); err != nil {
 				return nil, err
 			}
+			config.Component = componentReader(framework)
 			return dotnet.Open(framework)
 		}
 		if _, absent := errors.AsType[*locate.NotFoundError](err); !absent || name == DotNet {

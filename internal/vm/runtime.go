@@ -43,6 +43,8 @@ type Config struct {
 
 	// Open reads a file. The line table may be nil.
 	Open func(path string) (*metadata.File, LineTable, error)
+	// Component, if set, returns the Assemblies and NativePath that a plug-in's own deps.json gives.
+	Component func(assembly string) (assemblies map[string]string, nativePath []string, err error)
 	// Ended, if set, is called once, on the thread that ends the run. A command
 	// can exit there without waiting for threads that are stuck in input.
 	Ended func(*Exit)
