@@ -74,12 +74,48 @@ TEXT handleSignal<>(SB), NOSPLIT|NOFRAME, $0-0
 
 	// A call through a bad function pointer has left its return address.
 	CMPQ AX, R10
-	JNE  chain
+	JNE  elsewhere
 	MOVQ context_rsp(DX), CX
 	MOVQ (CX), CX
 	ZONE
-	CMPL CX, $const_noCode
-	JEQ  chain
+	CMPL CX, $const_methodCode
+	JEQ  fault
+	MOVQ CX, R11
+	JMP  search
+
+elsewhere:
+	XORL R11, R11
+
+	// Is this C, on a stack of ours? R11 is not zero if a stub made a bad call.
+search:
+	LEAQ ·stacks+stackList_entries(SB), R8
+
+next:
+	MOVQ    (R8), R9
+	TESTQ   R9, R9
+	JEQ     chain
+	ADDQ    $8, R8
+	MOVWLZX R9, CX
+	SUBQ    CX, R9
+	SHLQ    $const_stackUnitShift, CX
+	SUBQ    R9, CX
+	ADDQ    context_rsp(DX), CX
+	JLE     next
+	CMPQ    R9, context_rsp(DX)
+	JLS     next
+	SUBQ    $const_threadSize, R9
+	CMPL    const_threadInC(R9), $0
+	JNE     crash
+	TESTL   R11, R11
+	JNE     fault
+	JMP     chain
+
+crash:
+	MOVQ R10, const_threadFaultAddress(R9)
+	MOVQ R9, context_r15(DX)
+	MOVQ const_threadCrashStub(R9), AX
+	MOVQ AX, context_rip(DX)
+	RET
 
 fault:
 	// The kernel does not report an address that is not canonical.

@@ -2,12 +2,14 @@ package amd64
 
 import (
 	"errors"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/amd64/link"
 	"github.com/cil/cil/internal/amd64/x64"
 	"github.com/cil/cil/internal/engine"
+	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/mem"
 )
 
@@ -17,40 +19,34 @@ const (
 	vacant = 1 << link.StackUnitShift
 )
 
-// stackList is the list that link.Callback searches.
+// stackList holds the stacks of all engines, for the sake of code that knows only RSP: link.Callback and the signal handler.
 type stackList struct {
-	address uintptr
-	used    int
-	free    []int
+	entries [maxThreads + 1]atomic.Uintptr // see link.StackUnitShift
+
+	mu   sync.Mutex
+	used int
 }
 
-func (l *stackList) entry(i int) *atomic.Uintptr {
-	return abi.At[atomic.Uintptr](l.address + uintptr(i)*abi.WordSize)
-}
+var stacks stackList
 
-func (e *nativeEngine) addStack(t *thread) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	l := &e.stacks
-	switch last := len(l.free) - 1; {
-	case last >= 0:
-		t.listed, l.free = l.free[last], l.free[:last]
-	case l.used == maxThreads:
-		return errors.New("too many threads")
-	default:
-		t.listed = l.used
-		l.used++
+func (l *stackList) add(t *thread) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	i := 0
+	for i < l.used && l.entries[i].Load() != vacant {
+		i++
 	}
-	l.entry(t.listed).Store(t.top + (t.top-t.memory)>>link.StackUnitShift)
+	if i == maxThreads {
+		return errors.New("too many threads")
+	}
+	t.listed, l.used = i, max(l.used, i+1)
+	l.entries[i].Store(t.top + (t.top-t.memory)>>link.StackUnitShift)
 	return nil
 }
 
-func (e *nativeEngine) removeStack(t *thread) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if t.listed >= 0 && e.arena != 0 {
-		e.stacks.entry(t.listed).Store(vacant)
-		e.stacks.free = append(e.stacks.free, t.listed)
+func (l *stackList) remove(t *thread) {
+	if t.listed >= 0 {
+		l.entries[t.listed].Store(vacant)
 	}
 }
 
@@ -67,7 +63,7 @@ func (e *nativeEngine) NewCallback(id uint64, foreign uintptr) (uintptr, error) 
 	var a x64.Assembler
 	a.MovImm(x64.R10, int64(id))
 	a.MovImm(x64.R11, int64(foreign))
-	a.MovImm(x64.RAX, int64(e.stacks.address))
+	a.MovImm(x64.RAX, int64(abi.AddressOf(&stacks.entries)))
 	a.Layout()
 	s := smallStub{address: address}
 	s.code, _ = a.Finish(mem.Bytes(address, size)[:0], nil)
@@ -75,16 +71,31 @@ func (e *nativeEngine) NewCallback(id uint64, foreign uintptr) (uintptr, error) 
 	return address, nil
 }
 
-// callback serves a call from C. The context stays that of the call to C, which a collection may be reading.
+// leaveC makes the thread count as running. Its context stays that of the call to C, which a collection may be reading.
+func (t *thread) leaveC() {
+	t.state.InC.Store(0)
+	if t.state.StopRequested.Load() != 0 {
+		t.host.Park()
+	}
+}
+
+// crash reports a fault in C as one in the method that called it.
+func (t *thread) crash(a *activation) {
+	switch t.leaveC(); {
+	case a.diverted():
+	case a.guards(t.state.FaultAddress):
+		t.overflow(a)
+	default:
+		t.trap(a, ir.AccessViolation, 0, 0)
+	}
+}
+
+// callback serves a call from C.
 func (t *thread) callback(a *activation) {
 	state := t.state
 	frame, id := state.A, uint64(state.B)
-	state.InC.Store(0)
 	a.cStack = frame
-	if state.StopRequested.Load() != 0 {
-		t.host.Park()
-	}
-	if !a.diverted() {
+	if t.leaveC(); !a.diverted() {
 		t.host.(engine.CallbackHost).Callback(id, abi.At[engine.CFrame](frame))
 	}
 	if a.cStack = 0; !a.diverted() {

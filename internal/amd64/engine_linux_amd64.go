@@ -31,7 +31,6 @@ type nativeEngine struct {
 	entries                 uintptr // the first of the small stubs, which follow the shared ones
 	entryIDs                []int64 // for each of those, or -1
 	slotStubs               []uintptr
-	stacks                  stackList
 	callers                 map[uintptr][]uintptr // by a replaceable entry, the direct calls of it
 	idle                    []*codegen.Compiler
 }
@@ -69,9 +68,6 @@ func New() (engine.Engine, error) {
 	e.options = codegen.Options{AVX2: HasAVX2(), MarkAll: e.debug.dump != ""}
 	code, offsets := codegen.Stubs(e.options)
 	if _, err := e.stubArea.take(uintptr(len(code)), x64.CacheLine); err != nil {
-		return nil, errors.Join(err, e.Close())
-	}
-	if e.stacks.address, err = e.data.take((maxThreads+1)*abi.WordSize, abi.WordSize); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	copy(mem.Bytes(start, uintptr(len(code))), code)

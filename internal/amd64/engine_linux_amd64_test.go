@@ -35,6 +35,7 @@ func TestFaultsBecomeTraps(t *testing.T) {
 		{"movebytes @static:0 v0 i64:3000 mayfault", 0, ir.NullReference},
 		{"fillbytes v0 i32:0 i64:9 mayfault", 0, ir.NullReference},
 		{"callindirect v0", 0, ir.NullReference},
+		{"callc v0", 0, ir.AccessViolation},
 		{"callvirtual v0 aux=3", 0, ir.NullReference},
 		{"v1 = div i64 i64:5 v0 mayfault", 0, ir.DivideByZero},
 		{"v1 = rem i64 i64:-0x8000000000000000 v0 mayfault", 1<<64 - 1, ir.Overflow},
@@ -56,6 +57,9 @@ func TestFaultsBecomeTraps(t *testing.T) {
 			expect(t, c.operation, m.traps, c.want)
 			expect(t, c.operation, frames, 0, 1, -1)
 		}
+		m.traps = nil
+		m.thread.Call(0, ir.Signature{}, nil, nil)
+		expect(t, "calling null from Go", m.traps, ir.NullReference)
 	})
 }
 

@@ -71,6 +71,9 @@ func (g *generator) condition(depth int) (ir.Cond, *ir.Value, *ir.Value) {
 
 func (g *generator) choice(t ir.Type, depth int) *ir.Value {
 	cond, x, y := g.condition(depth)
+	if x.Type == t && g.IntN(2) == 0 {
+		return g.Select(cond, x, y, pick(g, x, y), pick(g, x, y))
+	}
 	return g.Select(cond, x, y, g.value(t, depth), g.value(t, depth))
 }
 

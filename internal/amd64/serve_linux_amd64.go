@@ -27,8 +27,10 @@ func (t *thread) run(a *activation) bool {
 	return !a.abandoned
 }
 
+var _ = nextStub // only assembly calls it
+
 // nextStub deals with whatever generated code has stopped for.
-func nextStub(t *thread) uintptr { //nolint:unused // alternate calls it
+func nextStub(t *thread) uintptr {
 	a, context := t.current(), &t.state.Context
 	if context.Request == link.Returned {
 		return 0
@@ -76,6 +78,8 @@ func (t *thread) serve(a *activation) link.Stub {
 	case link.Callback:
 		t.callback(a)
 		return link.ResumeCallback
+	case link.Crashed:
+		t.crash(a)
 	case link.Interrupted:
 		if _, mark := t.locate(context.PC); mark.Flags&link.Atomic == 0 {
 			t.host.Park()
@@ -120,7 +124,7 @@ func (t *thread) trap(a *activation, trap ir.Trap, object abi.Ref, target uintpt
 // fault turns a signal into a trap.
 func (t *thread) fault(a *activation) {
 	context, address := &t.state.Context, t.state.FaultAddress
-	overflow := address < a.limit && a.limit-address <= link.GuardSize
+	overflow := a.guards(address)
 	if zoneOf(context.PC) == methodCode {
 		context.PC++ // like a return address, which is just past its instruction's start
 	} else if context.Regs[x64.RSP] < a.limit || overflow && context.PC-t.engine.stubs[link.TailCall] < t.engine.stubs[link.TailReturn]-t.engine.stubs[link.TailCall] {

@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"unsafe"
 
+	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/amd64/link"
 )
 
@@ -13,12 +14,18 @@ import (
 const interruptSignal = syscall.SIGURG
 
 // What the handler in asm_linux_amd64.s needs to know.
+//
+//nolint:unused // go_asm.h passes them on
 const (
 	interruptNumber = int(interruptSignal)
 
 	threadInterruptWanted = link.ThreadInterruptWanted
 	threadFaultStub       = link.ThreadFaultStub
 	threadInterruptStub   = link.ThreadInterruptStub
+	threadCrashStub       = link.ThreadCrashStub
+	threadInC             = abi.ThreadInC
+	threadSize            = link.ThreadSize
+	stackUnitShift        = link.StackUnitShift
 	threadFaultAddress    = link.ThreadFaultAddress
 	threadPC              = link.ThreadPC
 	threadFlags           = link.ThreadFlags

@@ -60,6 +60,11 @@ type activation struct {
 	scratch   [4]uint64
 }
 
+// guards reports whether a fault at an address means that the activation has run out of stack.
+func (a *activation) guards(address uintptr) bool {
+	return address < a.limit && a.limit-address <= link.GuardSize
+}
+
 // diverted reports whether the current request will not be answered.
 func (a *activation) diverted() bool { return a.abandoned || a.handler != 0 }
 
@@ -73,13 +78,13 @@ func (e *nativeEngine) NewThread(host engine.Host, stackSize int) (engine.Thread
 	err = errors.Join(
 		mem.Commit(t.reserveTop()-reserveSize, reserveSize, mem.ReadWrite),
 		mem.Commit(t.stackLimit(), t.top-t.stackLimit(), mem.ReadWrite),
-		e.addStack(t))
+		stacks.add(t))
 	if err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
 	t.state = abi.At[link.Thread](t.stackTop())
 	t.state.StackLimit = t.stackLimit()
-	t.state.FaultStub, t.state.InterruptStub = e.stubs[link.Faulted], e.stubs[link.Interrupted]
+	t.state.FaultStub, t.state.InterruptStub, t.state.CrashStub = e.stubs[link.Faulted], e.stubs[link.Interrupted], e.stubs[link.Crashed]
 	return t, nil
 }
 
@@ -93,7 +98,7 @@ func (t *thread) Close() error {
 	if t.memory == 0 {
 		return nil
 	}
-	t.engine.removeStack(t)
+	stacks.remove(t)
 	memory := t.memory
 	t.memory = 0
 	return mem.Release(memory, t.size)

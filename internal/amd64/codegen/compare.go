@@ -16,6 +16,11 @@ var (
 		ir.EQ: x64.OrderedEqual, ir.NE: x64.UnorderedOrNotEqual,
 		ir.GE: x64.AboveOrEqual, ir.GT: x64.Above, ir.ULT: x64.Below, ir.ULE: x64.BelowOrEqual,
 	}
+	// predicates gives the operand of CMPSD for each of floatConds. Only the first two exist without AVX.
+	predicates = [...]byte{
+		x64.OrderedEqual: 0, x64.UnorderedOrNotEqual: 4,
+		x64.AboveOrEqual: 0x0D, x64.Above: 0x0E, x64.Below: 0x09, x64.BelowOrEqual: 0x0A,
+	}
 )
 
 // comparands returns the comparison that v makes, in the order that suits the processor.
@@ -168,12 +173,7 @@ func (c *Compiler) compareToValue(v *ir.Value) {
 		return
 	}
 	if k.cond >= x64.OrderedEqual {
-		const equal, notEqual = 0, 4
-		predicate := byte(equal)
-		if k.cond != x64.OrderedEqual {
-			predicate = notEqual
-		}
-		c.asm.Vector3Imm(x64.VCompare.Scalar(int(k.size)), scratch, k.reg, k.rm, predicate)
+		c.asm.Vector3Imm(x64.VCompare.Scalar(int(k.size)), scratch, k.reg, k.rm, predicates[k.cond])
 		c.asm.Vector2(x64.MovdOut, scratch, x64.R(d))
 		c.asm.ALUImm(x64.And, 4, x64.R(d), 1)
 		return
@@ -190,6 +190,9 @@ func (c *Compiler) compareToValue(v *ir.Value) {
 }
 
 func (c *Compiler) choose(v *ir.Value) {
+	if v.Type.IsFloat() && v.Args[0].Type == v.Type && (c.minOrMax(v) || c.blendFloats(v)) {
+		return
+	}
 	size := v.Type.Size()
 	k := c.comparison(v)
 	otherwise, then, d := c.source(v.Args[3], tie), c.source(v.Args[2], tie), c.def(v)
@@ -209,6 +212,38 @@ func (c *Compiler) choose(v *ir.Value) {
 	done := c.asm.Skip(cond.Not())
 	c.copyTo(x64.R(d), then, size)
 	c.asm.Bind(done)
+}
+
+// minOrMax handles "x > y ? x : y" and its relatives, if v is one.
+func (c *Compiler) minOrMax(v *ir.Value) bool {
+	x, y, cond := comparands(v)
+	then, otherwise := v.Args[2], v.Args[3]
+	if cond == ir.ULE {
+		cond, then, otherwise = ir.GT, otherwise, then
+	}
+	op := x64.VMax
+	if then == y {
+		op, x, y = x64.VMin, y, x
+	}
+	if cond != ir.GT || then != x || otherwise != y {
+		return false
+	}
+	c.vectorOperation(v, op.Scalar(v.Type.Size()), x, y, false)
+	return true
+}
+
+// blendFloats chooses without a branch, if the processor can.
+func (c *Compiler) blendFloats(v *ir.Value) bool {
+	if !c.AVX2 {
+		return false
+	}
+	k := c.comparison(v)
+	otherwise, then, d := c.use(v.Args[3], tie), c.source(v.Args[2], tie), c.def(v)
+	if !c.planning {
+		c.asm.Vector3Imm(x64.VCompare.Scalar(int(k.size)), scratch, k.reg, k.rm, predicates[k.cond])
+		c.asm.VexImm(blendOp(v.Type.Lane()), d, otherwise, then, scratch&15<<4)
+	}
+	return true
 }
 
 func (c *Compiler) check(v *ir.Value, trap ir.Trap) {

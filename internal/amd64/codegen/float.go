@@ -42,6 +42,10 @@ func (c *Compiler) vectorBinary(v *ir.Value, op x64.Op, commutative bool) {
 	if commutative && first.IsConst() && !c.values[second.ID].folded {
 		first, second = second, first
 	}
+	c.vectorOperation(v, op, first, second, commutative)
+}
+
+func (c *Compiler) vectorOperation(v *ir.Value, op x64.Op, first, second *ir.Value, commutative bool) {
 	role := tie
 	if !c.AVX2 && !commutative {
 		role = late

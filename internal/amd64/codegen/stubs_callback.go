@@ -51,9 +51,16 @@ func (w *stubWriter) callback() {
 	w.ALU(x64.Cmp, 8, depth, x64.R(length))
 	w.Branch(x64.AboveOrEqual, next)
 	w.ALUImm(x64.Sub, 8, x64.R(top), int32(link.ThreadSize))
+	w.Lea(x64.RCX, x64.At(w.labels[link.Crashed]))
+	w.ALU(x64.Cmp, 8, x64.RCX, link.Field(link.ThreadCrashStub))
+	w.Branch(x64.NotEqual, unknown) // the thread is another engine's
 	w.Store(8, link.Field(link.ThreadA), x64.RSP)
 	w.Store(8, link.Field(link.ThreadB), id)
 	w.request(link.Callback)
+	w.returnToGo()
+
+	w.start(link.Crashed)
+	w.request(link.Crashed)
 	w.returnToGo()
 
 	w.Bind(unknown)

@@ -164,8 +164,8 @@ func (c *Compiler) binaryVector(v *ir.Value) {
 		c.asm.Vex(op|lengthOf(v.Type), d, a, b)
 		return
 	}
-	predicates := [...]byte{ir.VecEqual: 0x00, ir.VecGreater: 0x1E, ir.VecAtLeast: 0x1D}
-	c.asm.VexImm(op|lengthOf(v.Type), d, a, b, predicates[x.Op])
+	conds := [...]x64.Cond{ir.VecEqual: x64.OrderedEqual, ir.VecGreater: x64.Above, ir.VecAtLeast: x64.AboveOrEqual}
+	c.asm.VexImm(op|lengthOf(v.Type), d, a, b, predicates[conds[x.Op]])
 }
 
 func (c *Compiler) unaryVector(v *ir.Value, op x64.Op) {
@@ -239,13 +239,16 @@ func (c *Compiler) fusedVector(v *ir.Value) {
 	}
 }
 
-func (c *Compiler) blend(v *ir.Value) {
-	op := op0F3A | 0x4C
-	if lane := v.Vector().Lane; lane.IsFloat() {
-		op = op0F3A | 0x4A + x64.Op(lane-ir.LaneF32)
+func blendOp(lane ir.Lane) x64.Op {
+	if lane.IsFloat() {
+		return op0F3A | 0x4A + x64.Op(lane-ir.LaneF32)
 	}
+	return op0F3A | 0x4C
+}
+
+func (c *Compiler) blend(v *ir.Value) {
 	if otherwise, mask, then, d := c.use(v.Args[2], tie), c.use(v.Args[0], 0), c.source(v.Args[1], 0), c.def(v); !c.planning {
-		c.asm.VexImm(op|lengthOf(v.Type), d, otherwise, then, mask<<4)
+		c.asm.VexImm(blendOp(v.Vector().Lane)|lengthOf(v.Type), d, otherwise, then, mask<<4)
 	}
 }
 

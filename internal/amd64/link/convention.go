@@ -127,6 +127,7 @@ const (
 	TailCall                              // RAX: the function. A: the size of its arguments at RSP
 	TailReturn                            // what such a function returns to
 	Callback                              // called by C. R10: the id. R11: the foreign function. RAX: the list of stacks
+	Crashed                               // where a signal sends a thread that faults in C
 
 	// Go jumps to these, with the address to come back to in RCX. They load the context, and then:
 	Start             // call its PC, and return to Returned
@@ -144,13 +145,13 @@ const (
 func (s Stub) Code() x64.Operand { return x64.External(int32(s)) }
 
 func (s Stub) String() string {
-	names := [...]string{
+	names := [NumStubs]string{
 		"New", "InitType", "Hot", "FailedCast", "MissedLookup", "UnusualStore", "FusedMulAdd", "Prepare", "ResolveSlot",
 		"Returned", "Faulted", "Interrupted",
 		"NullReference", "IndexOutOfRange", "DivideByZero", "Overflow", "NotFinite", "InvalidCast", "ArrayTypeMismatch",
 		"AccessViolation", "StackOverflow",
 		"CallHost", "CallC", "Lookup", "CheckArrayStore", "MoveBytes", "MoveRefs", "FillBytes", "Remainder", "TailCall", "TailReturn",
-		"Callback", "Start", "Continue", "Resume", "ResumeInterrupted", "ResumeHost", "ResumeCallback", "EnterHandler",
+		"Callback", "Crashed", "Start", "Continue", "Resume", "ResumeInterrupted", "ResumeHost", "ResumeCallback", "EnterHandler",
 	}
-	return (*[NumStubs]string)(&names)[s]
+	return names[s]
 }

@@ -22,6 +22,7 @@ type Thread struct {
 	InterruptWanted atomic.Uint32
 	FaultStub       uintptr
 	InterruptStub   uintptr
+	CrashStub       uintptr
 	FaultAddress    uintptr
 
 	Context Context
@@ -66,6 +67,7 @@ const (
 	ThreadInterruptWanted = int32(unsafe.Offsetof(Thread{}.InterruptWanted))
 	ThreadFaultStub       = int32(unsafe.Offsetof(Thread{}.FaultStub))
 	ThreadInterruptStub   = int32(unsafe.Offsetof(Thread{}.InterruptStub))
+	ThreadCrashStub       = int32(unsafe.Offsetof(Thread{}.CrashStub))
 	ThreadFaultAddress    = int32(unsafe.Offsetof(Thread{}.FaultAddress))
 	ThreadStores          = int32(unsafe.Offsetof(Thread{}.Stores))
 
