@@ -46,8 +46,8 @@ func describeResult(hresult int32) string {
 		return "The system cannot find the file specified.\n"
 	case reflection.BadFormat:
 		return "An attempt was made to load a program with an incorrect format.\n (0x8007000B)"
-	case reflection.AlreadyLoaded:
-		return "Assembly with same name is already loaded"
+	case reflection.NotLoaded:
+		return "Could not find or load a specific file. (0x80131621)"
 	}
 	return fmt.Sprintf("(0x%08X)", uint32(hresult))
 }
@@ -56,7 +56,7 @@ func getExceptionForResult(c *vm.Call) {
 	hresult := c.Int32(0)
 	class, message := exceptionForResult(uint32(hresult)), ""
 	if class == "" {
-		class, message = "Runtime.InteropServices.COMException", fmt.Sprintf("0x%08X", uint32(hresult))
+		class, message = "Runtime.InteropServices.COMException", "Unexpected HRESULT has been returned from a call to a COM component."
 	}
 	exception := c.NewException("System."+class, message)
 	qcall.SetField(c.Thread, exception, "_HResult", hresult)

@@ -133,6 +133,10 @@ func (l *Library) property(name string) (value string, ok bool) {
 		return strings.Join(slices.Concat(config.NativePath, []string{l.folder, ""}), separator), true
 	case "FX_DEPS_FILE":
 		return filepath.Join(l.folder, "Microsoft.NETCore.App.deps.json"), true
+	case "APP_CONTEXT_DEPS_FILES":
+		program, err := filepath.Abs(config.Program)
+		framework, _ := l.property("FX_DEPS_FILE")
+		return strings.TrimSuffix(program, filepath.Ext(program)) + ".deps.json;" + framework, err == nil
 	case "TRUSTED_PLATFORM_ASSEMBLIES":
 		paths := slices.Sorted(maps.Values(config.Assemblies))
 		for _, file := range l.fileNames() {

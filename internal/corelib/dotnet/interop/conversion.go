@@ -18,17 +18,19 @@ const (
 
 // The native types that MarshalAs can name, beyond those that metadata decodes.
 const (
-	nativeDefault   metadata.NativeType = 0
-	nativeI1        metadata.NativeType = 0x03
-	nativeU1        metadata.NativeType = 0x04
-	nativeI2        metadata.NativeType = 0x05
-	nativeU2        metadata.NativeType = 0x06
-	nativeBStr      metadata.NativeType = 0x13
-	nativeLPStr     metadata.NativeType = 0x14
-	nativeLPWStr    metadata.NativeType = 0x15
-	nativeLPTStr    metadata.NativeType = 0x16
-	nativeLPStruct  metadata.NativeType = 0x2B
-	nativeLPUTF8Str metadata.NativeType = 0x30
+	nativeDefault     metadata.NativeType = 0
+	nativeI1          metadata.NativeType = 0x03
+	nativeU1          metadata.NativeType = 0x04
+	nativeI2          metadata.NativeType = 0x05
+	nativeU2          metadata.NativeType = 0x06
+	nativeCurrency    metadata.NativeType = 0x0F
+	nativeVariantBool metadata.NativeType = 0x25
+	nativeBStr        metadata.NativeType = 0x13
+	nativeLPStr       metadata.NativeType = 0x14
+	nativeLPWStr      metadata.NativeType = 0x15
+	nativeLPTStr      metadata.NativeType = 0x16
+	nativeLPStruct    metadata.NativeType = 0x2B
+	nativeLPUTF8Str   metadata.NativeType = 0x30
 )
 
 // A place pushes an address.
@@ -97,6 +99,8 @@ func (r rules) convert(t *types.Type, as metadata.Marshal) *conversion {
 	switch kind := t.Underlying().Kind; {
 	case r.raw && (kind == types.ByRef || vm.Must(t.Layout()).HasPointers()):
 		refuse("Cannot marshal managed types when the runtime marshalling system is disabled.")
+	case as.Type == nativeCurrency || as.Type == nativeVariantBool:
+		refuse("COM's types are not supported.")
 	case kind == types.Bool && !r.raw:
 		return r.convertBool(as.Type)
 	case kind == types.Char && !r.raw && (as.Type == nativeI1 || as.Type == nativeU1 || !r.unicode && as.Type != nativeI2 && as.Type != nativeU2):

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -96,7 +97,20 @@ func (r *Reflector) resolve(t *vm.Thread, context *loadContext, from *types.Modu
 		return nil
 	}
 	t.Check(err)
+	if isTooOld(m, name) {
+		return r.lastResort(t, context, from, name)
+	}
 	return m
+}
+
+// isTooOld says whether a name asks for a later version than a module's.
+func isTooOld(m *types.Module, name types.AssemblyName) bool {
+	wanted := name.Version[:]
+	if open := slices.Index(wanted, AnyVersion); open >= 0 {
+		wanted = wanted[:open]
+	}
+	has := NameOf(m).Version
+	return slices.Compare(has[:len(wanted)], wanted) < 0
 }
 
 func (r *Reflector) resolveCustom(t *vm.Thread, context *loadContext, from *types.Module, name types.AssemblyName) *types.Module {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/cil/cil/internal/abi"
@@ -17,9 +18,9 @@ import (
 
 // The HRESULTs with which the library's file exceptions choose their text.
 const (
-	FileNotFound  = -0x7FF8FFFE
-	BadFormat     = -0x7FF8FFF5
-	AlreadyLoaded = -0x7FECE9DF
+	FileNotFound = -0x7FF8FFFE
+	BadFormat    = -0x7FF8FFF5
+	NotLoaded    = -0x7FECE9DF
 )
 
 // nameParts is CoreLib's NativeAssemblyNameParts.
@@ -138,7 +139,7 @@ func (r *Reflector) loadPath(t *vm.Thread, context *loadContext, path string) *t
 		throwAboutFile(t, "System.IO.FileNotFoundException", path, FileNotFound)
 	}
 	if err != nil || file.RowCount(metadata.TableAssembly) == 0 {
-		throwAboutFile(t, "System.BadImageFormatException", path, BadFormat)
+		t.Throw("System.BadImageFormatException", "Bad IL format. The format of the file '%s' is invalid.", path)
 	}
 	return r.adopt(t, context, file, path)
 }
@@ -147,13 +148,16 @@ func (r *Reflector) loadPath(t *vm.Thread, context *loadContext, path string) *t
 func (r *Reflector) adopt(t *vm.Thread, context *loadContext, file *metadata.File, path string) *types.Module {
 	row := file.Assembly(1)
 	name := types.AssemblyName{Name: row.Name, Culture: row.Culture, Version: versionOf(row.Version), PublicKeyOrToken: row.PublicKey}
+	if strings.EqualFold(name.Name, t.Loader.CoreModule().Name()) {
+		throwAboutFile(t, "System.IO.FileNotFoundException", path, FileNotFound)
+	}
 	existing := lookUp(&context.loaded, name)
 	if existing == nil && context == &r.defaultContext && name.Culture == "" {
 		existing = r.rt.FindAssembly(name)
 	}
 	if existing != nil {
 		if context != &r.defaultContext && existing.File().Module(1).MVID != file.Module(1).MVID {
-			throwAboutFile(t, "System.IO.FileLoadException", displayName(name), AlreadyLoaded)
+			t.Throw("System.IO.FileLoadException", "Assembly with same name is already loaded")
 		}
 		t.Check(file.Close())
 		return existing

@@ -79,9 +79,9 @@ func (r *Reflector) bindTypeMembers(t *corelib.Table) {
 		},
 		"RuntimeTypeHandle_GetInterfaceMethodImplementation": func(c *vm.Call) {
 			// A method that is abstract again, or ambiguous, maps to null.
-			target, _ := types.ResolveVirtual(qcall.Type(c, 0), methodArg(c, 2))
-			if target != nil {
-				target = target.Uninstantiated()
+			target, _ := types.Implementation(qcall.Type(c, 0), methodArg(c, 2))
+			if target != nil && target.IsAbstract() && target.Owner.Kind == types.Interface {
+				target = nil
 			}
 			returnMethod(c, target)
 		},

@@ -38,6 +38,9 @@ public static class AssembliesTests
         Show(() => new StreamReader(self.GetManifestResourceStream("Program.cs")).ReadLine());
         Show(() => (self.GetManifestResourceInfo("Program.cs").ResourceLocation, self.GetManifestResourceStream("none")));
 
+        Show(() => Assembly.Load("System.Runtime, Version=99.0.0.0"));
+        Show(() => new AssemblyDependencyResolver(self.Location).ResolveAssemblyToPath(self.GetName()));
+
         Visit();
         var context = new Logging();
         var copy = context.LoadFromAssemblyPath(self.Location);

@@ -30,6 +30,7 @@ static unsafe class TypesTests
         Show(() => typeof(IShape).GUID);
         Show(() => typeof(Square).GetInterfaceMap(typeof(IShape)).TargetMethods.Select(m => m.DeclaringType + "." + m.Name));
         Show(() => typeof(Square).GetInterfaceMap(typeof(IDisposable)));
+        Show(() => typeof(StringComparer).GetInterfaceMap(typeof(IComparer<string>)).TargetMethods);
         Show(() => typeof(TypesTests).GetNestedTypes(Everything).Where(t => t.Name[0] != '<'));
         Show(() => (typeof(Laid).StructLayoutAttribute.Pack, typeof(Laid).StructLayoutAttribute.Size, typeof(Laid).GetField("X").GetCustomAttribute<FieldOffsetAttribute>().Value));
         Show(() => typeof(TypesTests).GetField(nameof(flag), Everything).GetRequiredCustomModifiers());
