@@ -71,6 +71,10 @@ func throwBadArgument(c *vm.Call, name, message string) {
 	throwArgument(c, "System.ArgumentException", name, message)
 }
 
+func throwCast(c *vm.Call, object vm.Ref, to string) {
+	c.Throw("System.InvalidCastException", "Unable to cast object of type '%s' to type '%s'.", c.TypeOf(object).ReflectionName(), to)
+}
+
 // checkRange throws ArgumentOutOfRangeException unless ok.
 func checkRange(c *vm.Call, ok bool, name, message string) {
 	if !ok {

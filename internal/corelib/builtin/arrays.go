@@ -181,7 +181,9 @@ func copyElements(c *vm.Call, destination vm.Ref, to int, source vm.Ref, from, c
 		have.IsReference() && want.IsReference() && (have.Kind == types.Interface || want.Kind == types.Interface):
 		for i := range count {
 			c.Scope(func() {
-				if !storeElement(c, destination, to+i, boxElement(c, source, from+i)) {
+				if item := boxElement(c, source, from+i); want.IsReference() && item != 0 && !c.IsInstance(item, want) {
+					throwCast(c, item, want.ReflectionName())
+				} else if !storeElement(c, destination, to+i, item) {
 					c.Throw("System.InvalidCastException",
 						"At least one element in the source array could not be cast down to the destination array type.")
 				}

@@ -108,7 +108,8 @@ const advice = "The built-in class library holds only the basics. For all of .NE
 func (l *Library) Explain(err *types.Error) string {
 	switch err.Kind {
 	case types.TypeLoad, types.MissingMethod, types.MissingField, types.FileNotFound:
-		if strings.HasPrefix(err.Name, "System.") || strings.HasPrefix(err.Name, "Microsoft.") {
+		if strings.HasPrefix(err.Name, "System.") || strings.HasPrefix(err.Name, "Microsoft.") ||
+			strings.Contains(err.Message, "'"+library.Name+"'") {
 			return advice
 		}
 	}

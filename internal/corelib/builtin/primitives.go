@@ -157,7 +157,11 @@ func familyNative(m *types.Method) vm.Native {
 	case m.Name == "ToString":
 		return func(c *vm.Call) { returnText(c, primitiveArgument(c, 0).text(c.Thread, formatArgument(c))) }
 	case m.Name == "Parse":
-		return func(c *vm.Call) { c.ReturnUint64(mustParse(c, vm.Chars(required(c, 0, "s")), m.Owner).bits()) }
+		name := "s"
+		if m.Owner.Kind == types.Bool {
+			name = "value"
+		}
+		return func(c *vm.Call) { c.ReturnUint64(mustParse(c, vm.Chars(required(c, 0, name)), m.Owner).bits()) }
 	case m.Name == "TryParse":
 		return func(c *vm.Call) {
 			p, err := parsePrimitive(vm.Chars(c.Ref(0)), m.Owner)
@@ -183,6 +187,9 @@ func convert(c *vm.Call) {
 	case argumentType(c, 0).Kind.IsPrimitive():
 		from = primitiveArgument(c, 0)
 	case c.Ref(0) == 0:
+		if to.Kind == types.Char && argumentType(c, 0).Is(types.String) {
+			required(c, 0, "value")
+		}
 		return
 	case argumentCount(c) == 2 && argumentType(c, 1).Kind == types.I4 && baseArgument(c) != 10:
 		v, err := number.ParseBits(c.String(0), baseArgument(c), numberType(to))
@@ -197,8 +204,7 @@ func convert(c *vm.Call) {
 	default:
 		var ok bool
 		if from, ok = unboxPrimitive(c.Thread, c.Ref(0)); !ok {
-			c.Throw("System.InvalidCastException", "Unable to cast object of type '%s' to type 'System.IConvertible'.",
-				c.TypeOf(c.Ref(0)).ReflectionName())
+			throwCast(c, c.Ref(0), "System.IConvertible")
 		}
 	}
 	c.ReturnUint64(convertPrimitive(c, from, to).bits())
@@ -214,6 +220,9 @@ func convertPrimitive(c *vm.Call, from primitive, to *types.Type) primitive {
 			return fromBits(to, 0)
 		}
 		return fromBits(to, min(from.bits(), 1))
+	}
+	if from.Class == number.Float && numberType(to).Bits < 32 {
+		from = convertPrimitive(c, from, c.Loader.Primitive(types.I4))
 	}
 	v, err := from.Convert(numberType(to))
 	if err != nil && from.Class == number.Float && numberType(to).Bits == 64 {

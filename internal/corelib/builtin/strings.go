@@ -87,7 +87,11 @@ func concat(c *vm.Call) {
 	var parts [4]text
 	length := 0
 	for i := range argumentCount(c) {
-		parts[i] = objectText(c.Thread, c.Ref(i), "")
+		if argumentType(c, i).Is(types.ReadOnlySpan) {
+			parts[i] = abi.Slice[uint16](c.Ptr(i), int(int32(c.Word(i, 1))))
+		} else {
+			parts[i] = objectText(c.Thread, c.Ref(i), "")
+		}
 		length += len(parts[i])
 	}
 	result := c.AllocString(length)
@@ -145,12 +149,14 @@ func substring(c *vm.Call) {
 
 func removeFromString(c *vm.Call) {
 	s := this(c)
-	start, end := nonNegative(c, 1, "startIndex"), len(s)
+	start, end := c.Int(1), len(s)
 	if argumentCount(c) == 3 {
+		nonNegative(c, 1, "startIndex")
 		count := nonNegative(c, 2, "count")
 		atMost(c, "count", count, len(s)-start)
 		end = start + count
 	}
+	checkRange(c, start >= 0, "startIndex", "StartIndex cannot be less than zero.")
 	checkRange(c, start <= len(s), "startIndex", startPastEnd)
 	returnText(c, slices.Concat(s[:start], s[end:]))
 }

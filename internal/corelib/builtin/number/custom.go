@@ -121,8 +121,11 @@ func (v Value) custom(format string) string {
 
 func (p *picture) paint(d decimal) string {
 	exponent := 0
-	if p.hasExponent && d.digits != "" {
-		exponent, d.point = d.point-p.whole, p.whole
+	if p.hasExponent {
+		if d.digits != "" {
+			exponent = d.point - p.whole
+		}
+		d.point = p.whole
 	}
 	whole := d.slice(min(0, d.point-p.minWhole), d.point)
 	fraction := d.slice(d.point, max(len(d.digits), d.point+p.minPlaces))

@@ -98,8 +98,10 @@ func (v Value) general(precision int, e byte) string {
 	switch {
 	case precision > 0:
 		d = d.round(precision)
+	case v.Class == Float && v.Bits == 32:
+		precision = 9
 	case v.Class == Float:
-		precision = max(len(d.digits), v.safeDigits())
+		precision = 17
 	default:
 		precision = d.point
 	}

@@ -9,7 +9,6 @@
   {{- end}}
   .method public static {{.}} Atan2({{.}}, {{.}}) internalcall {}
   .method public static {{.}} Pow({{.}}, {{.}}) internalcall {}
-  .method public static {{.}} FusedMultiplyAdd({{.}}, {{.}}, {{.}}) internalcall {}
 {{- end}}
 
 .class public abstract sealed System.MathF extends System.Object {
@@ -22,6 +21,7 @@
 
 .class public abstract sealed System.Math extends System.Object {
   {{- template "realFunctions" "float64"}}
+  .method public static float64 FusedMultiplyAdd(float64, float64, float64) internalcall {}
   .method public static float64 IEEERemainder(float64, float64) internalcall {}
   .method public static float64 Round(float64, int32 digits) internalcall {}
   .method public static float64 Round(float64, valuetype System.MidpointRounding) internalcall {}

@@ -2,12 +2,25 @@
 
 #define COMPARISON    "valuetype System.StringComparison"
 #define SPLIT_OPTIONS "valuetype System.StringSplitOptions"
+#define CHARS         "valuetype System.ReadOnlySpan`1<char>"
 #define LENGTH        "callvirt instance int32 System.String::get_Length()"
 #define CHAR_AT       "callvirt instance char System.String::get_Chars(int32)"
 
 {{template "enum" list "System.StringComparison" "CurrentCulture" "CurrentCultureIgnoreCase" "InvariantCulture"
     "InvariantCultureIgnoreCase" "Ordinal" "OrdinalIgnoreCase"}}
 {{template "enum" list "System.StringSplitOptions" "None" "RemoveEmptyEntries" "TrimEntries"}}
+
+// Just enough for C#, which joins a string and a char through spans.
+.class public sequential sealed System.ReadOnlySpan`1<T> extends System.ValueType {
+  .custom instance void System.Runtime.CompilerServices.IsByRefLikeAttribute::.ctor()
+  .field assembly !T& _reference
+  .field assembly int32 _length
+  .method public void .ctor(!T& item) {
+    ldarg.0  ldarg item  stfld !0& valuetype System.ReadOnlySpan`1<!T>::_reference
+    ldarg.0  ldc.i4.1  stfld int32 valuetype System.ReadOnlySpan`1<!T>::_length
+    ret
+  }
+}
 
 .class public sealed System.String extends System.Object
     implements System.IComparable, class System.IComparable`1<string>, class System.IEquatable`1<string>,
@@ -107,6 +120,17 @@
       "string, string, string, string" "string[]" "IEnumerableOf<string>"}}
   .method public static string Concat({{.}}) internalcall {}
   {{- end}}
+  {{- range list "CHARS, CHARS" "CHARS, CHARS, CHARS" "CHARS, CHARS, CHARS, CHARS"}}
+  .method public static string Concat({{.}}) internalcall {}
+  {{- end}}
+  .method public static CHARS op_Implicit(string s) {
+    .locals init (CHARS span)
+    ldarg s  brfalse done
+    ldloca span  ldarg s  ldflda char System.String::_firstChar  stfld !0& CHARS::_reference
+    ldloca span  ldarg s  LENGTH  stfld int32 CHARS::_length
+  done:
+    ldloc span  ret
+  }
   {{- range list "string" "char"}}
   .method public static string Join({{.}}, string[]) internalcall {}
   .method public static string Join({{.}}, object[]) internalcall {}
