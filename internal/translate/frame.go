@@ -394,7 +394,7 @@ func (t *Translator) arrive(target, succ int32) {
 func (t *Translator) closeLoop(target, succ int32) {
 	f := t.frame
 	state := &f.blocks[target]
-	if f.dominance && !t.dominates(state.node, t.node, math.MaxInt32) {
+	if f.dominance && !t.dominates(state.node, t.node) {
 		t.lessons.noDominance = true
 		restart()
 	}

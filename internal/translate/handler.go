@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"slices"
+
 	"github.com/cil/cil/internal/flow"
 	"github.com/cil/cil/internal/il"
 	"github.com/cil/cil/internal/ir"
@@ -13,6 +15,7 @@ type regionState struct {
 	// clause is the first ir.Region of a try block, or the one that a handler belongs to.
 	clause    *ir.Region
 	exception *ir.Value // of a catch handler: the slot that rethrow reads
+	copied    bool      // of a finally
 	shared    *sharedFinally
 }
 
@@ -46,10 +49,8 @@ func (t *Translator) regionOf(index int32) *ir.Region {
 		return state.clause
 	}
 	next := t.regionOf(region.Parent)
-	for i := int32(len(f.graph.Clauses)) - 1; i >= region.Clause; i-- {
-		if f.graph.Clauses[i].Try == index {
-			next = t.openClause(i, next)
-		}
+	for _, clause := range slices.Backward(f.plan.regions[index].clauses) {
+		next = t.openClause(clause, next)
 	}
 	*state = regionState{scope: f.scope, clause: next}
 	return next
@@ -129,7 +130,7 @@ func (t *Translator) fault(index int32) {
 	f := t.frame
 	handler := f.graph.Clauses[index].Handler
 	t.mark(f.graph.Regions[handler].Start)
-	t.faultHandler(f.regions[handler].clause, t.regionOf(handler), func() { t.runFinally(handler) })
+	t.faultHandler(f.regions[handler].clause, t.regionOf(handler), func() { t.runFinally(handler, true) })
 }
 
 func (t *Translator) faultHandler(clause, around *ir.Region, body func()) {
@@ -149,14 +150,16 @@ func (t *Translator) moveTo(region *ir.Region) {
 }
 
 // runFinally goes through a finally or fault block, and on if that ends.
-func (t *Translator) runFinally(handler int32) {
+func (t *Translator) runFinally(handler int32, exceptional bool) {
 	f := t.frame
 	region, state := &f.graph.Regions[handler], &f.regions[handler]
 	size := int(f.graph.Blocks[f.graph.BlockAt(region.End-1)].Limit - f.graph.Blocks[region.Entry].First)
 	affordable := size <= tinyFinally && t.cloned <= maxClonedQuick || t.options.Optimize && t.cloned+size <= maxClonedOptimized
+	// Two copies of each finally keep the code linear in size, unless they nest.
+	affordable = affordable || !f.plan.regions[handler].holdsFinally && (exceptional || !state.copied)
 	// A shared copy joins the exceptional path to the normal one, which a caller's values could not survive.
 	if state.shared == nil && (affordable || region.Kind == flow.Fault || f.caller != nil) {
-		t.cloned += size
+		t.cloned, state.copied = t.cloned+size, true
 		t.copyFinally(handler)
 		return
 	}
@@ -187,7 +190,9 @@ func (t *Translator) copyFinally(handler int32) {
 
 func (t *Translator) shareFinally(handler int32) {
 	f := t.frame
-	shared := &sharedFinally{selector: t.temporary(int32Shape), entry: t.newBlock(t.regionOf(handler), f.scope.weight)}
+	selector := t.b.NewSlot(4, 4, false)
+	selector.Fixed = true // in a register it would be live across all the code between the exits
+	shared := &sharedFinally{selector: selector.Place(), entry: t.newBlock(t.regionOf(handler), f.scope.weight)}
 	t.b.Block, t.node = shared.entry, t.newNode(0)
 	if t.copyFinally(handler); t.reachable() {
 		t.b.Emit(ir.OpSwitch, ir.Void, t.load(shared.selector, int32Shape, nil).value)
@@ -207,9 +212,9 @@ func (t *Translator) leave(target int32) {
 		case flow.Finally, flow.Fault, flow.Filter:
 			t.invalid("leave cannot exit a finally, fault or filter block (I.12.4.2.8)")
 		case flow.Try:
-			for _, clause := range g.Clauses[g.Regions[region].Clause:] {
-				if clause.Try == region && g.Regions[clause.Handler].Kind == flow.Finally && t.reachable() {
-					t.runFinally(clause.Handler)
+			for _, clause := range f.plan.regions[region].clauses {
+				if handler := g.Clauses[clause].Handler; g.Regions[handler].Kind == flow.Finally && t.reachable() {
+					t.runFinally(handler, false)
 				}
 			}
 		default:

@@ -24,42 +24,6 @@ type edge struct {
 // open marks an edge whose block has no terminator yet.
 const open = -1
 
-// node is a stretch of straight-line code in the dominator tree. Zero is the
-// parent of the entry and of every handler.
-type node struct {
-	parent nodeID
-	depth  int32
-}
-
-type nodeID int32
-
-func (t *Translator) newNode(parent nodeID) nodeID {
-	t.nodes = append(t.nodes, node{parent, t.nodes[parent].depth + 1})
-	return nodeID(len(t.nodes) - 1)
-}
-
-// dominates may answer false if it would take more than limit steps.
-func (t *Translator) dominates(a, b nodeID, limit int32) bool {
-	steps := t.nodes[b].depth - t.nodes[a].depth
-	if steps > limit {
-		return false
-	}
-	for range steps {
-		b = t.nodes[b].parent
-	}
-	return a == b
-}
-
-func (t *Translator) commonDominator(a, b nodeID) nodeID {
-	for a != b {
-		if t.nodes[a].depth < t.nodes[b].depth {
-			a, b = b, a
-		}
-		a = t.nodes[a].parent
-	}
-	return a
-}
-
 func (t *Translator) reachable() bool { return t.b.Block != nil }
 
 // newJoin returns a join for whatever is pushed from now on.

@@ -130,8 +130,9 @@ func (f *frame) liveVariables() []variableSet {
 			for _, to := range g.Successors(block, f.plan.next[:0]) {
 				live[block] |= live[to] &^ written[block]
 			}
-			for _, clause := range g.Clauses {
-				if g.Encloses(clause.Try, g.Blocks[block].Region) {
+			for region := g.Blocks[block].Region; region != 0; region = g.Regions[region].Parent {
+				for _, index := range f.plan.regions[region].clauses {
+					clause := &g.Clauses[index]
 					live[block] |= live[g.Regions[clause.Handler].Entry]
 					if clause.Filter != 0 {
 						live[block] |= live[g.Regions[clause.Filter].Entry]

@@ -26,6 +26,9 @@ import (
 // loopPeriod is how many times a loop goes round between asking.
 const loopPeriod = 4096
 
+// maxLoops bounds the loops of quick code, whose ways back in make them one tangle for a back end.
+const maxLoops = 500
+
 // returned is the result of a loop's code when the method has ended.
 const returned = -1
 
@@ -66,14 +69,17 @@ func (p *plan) canShareFrame() bool {
 	if p.has(hasTailCall) {
 		return false
 	}
-	afterLoop := false
+	isLocalloc := func(in flow.Instr) bool { return in.Op == opcode.Localloc }
+	loops := 0
 	for _, block := range p.orderOf(0) {
-		afterLoop = afterLoop || p.blocks[block].header
-		if afterLoop && p.has(hasLocalloc) && slices.ContainsFunc(p.instrs(block), func(in flow.Instr) bool { return in.Op == opcode.Localloc }) {
-			return false
+		if p.blocks[block].header {
+			loops++
+		}
+		if loops > 0 && p.has(hasLocalloc) && slices.ContainsFunc(p.instrs(block), isLocalloc) {
+			return false // what a loop's code allocated would be gone when that returned
 		}
 	}
-	return true
+	return loops <= maxLoops
 }
 
 func (p *plan) instrs(block int32) []flow.Instr {

@@ -10,21 +10,27 @@ import (
 
 // plan is what can be learnt of a body without resolving a token.
 type plan struct {
-	body   *il.Body
-	graph  flow.Graph
-	blocks []blockPlan
-	usage  []usage // arguments, then locals
-	order  []int32 // see orderOf
-	spans  []span  // by region, for the method and for each finally or fault
-	traits traits
-	calls  int
-	entry  int32
+	body    *il.Body
+	graph   flow.Graph
+	blocks  []blockPlan
+	usage   []usage // arguments, then locals
+	order   []int32 // see orderOf
+	regions []regionPlan
+	traits  traits
+	calls   int
+	entry   int32
 
 	visits []visit // scratch
 	next   []int32
 }
 
 type span struct{ start, end int32 }
+
+type regionPlan struct {
+	order        span    // of the method, a finally or a fault
+	clauses      []int32 // of a try block
+	holdsFinally bool    // of a finally or fault
+}
 
 type blockPlan struct {
 	state   visitState
@@ -57,7 +63,7 @@ func (p *plan) has(t traits) bool { return p.traits&t != 0 }
 // orderOf lists in reverse postorder the blocks of the method, or of one finally
 // or fault. It includes catch handlers, and leaves out nested finally and fault blocks.
 func (p *plan) orderOf(region int32) []int32 {
-	return p.order[p.spans[region].start:p.spans[region].end]
+	return p.order[p.regions[region].order.start:p.regions[region].order.end]
 }
 
 func resized[T any](s []T, n int) []T {
@@ -75,7 +81,13 @@ func (p *plan) build(body *il.Body, args int) error {
 		return &flow.Error{Message: "the method has no instructions"}
 	}
 	p.body, p.traits, p.calls = body, 0, 0
-	p.blocks, p.spans = resized(p.blocks, len(g.Blocks)), resized(p.spans, len(g.Regions))
+	p.blocks, p.regions = resized(p.blocks, len(g.Blocks)), resized(p.regions, len(g.Regions))
+	for i, clause := range g.Clauses {
+		p.regions[clause.Try].clauses = append(p.regions[clause.Try].clauses, int32(i))
+		if handler := g.Regions[clause.Handler]; handler.Kind == flow.Finally {
+			p.regions[p.enclosing(handler.Parent, flow.Finally, flow.Fault)].holdsFinally = true
+		}
+	}
 	p.usage = resized(p.usage, args+len(body.Locals))
 	for i := range g.Blocks {
 		p.scan(&g.Blocks[i], args)
@@ -181,7 +193,7 @@ func (p *plan) sort(region, entry int32) {
 		}
 	}
 	slices.Reverse(p.order[start:])
-	p.spans[region] = span{int32(start), int32(len(p.order))}
+	p.regions[region].order = span{int32(start), int32(len(p.order))}
 }
 
 // visit queues the successors of a block so that the furthest is searched
@@ -211,8 +223,9 @@ func (p *plan) queueHandlers(block, scope int32) {
 		if g.Regions[r].Kind != flow.Try {
 			return
 		}
-		for _, clause := range g.Clauses[g.Regions[r].Clause:] {
-			if handler := g.Regions[clause.Handler]; clause.Try == r && handler.Kind != flow.Finally && handler.Kind != flow.Fault {
+		for _, index := range p.regions[r].clauses {
+			clause := &g.Clauses[index]
+			if handler := g.Regions[clause.Handler]; handler.Kind != flow.Finally && handler.Kind != flow.Fault {
 				p.next = append(p.next, handler.Entry)
 				if clause.Filter != 0 {
 					p.next = append(p.next, g.Regions[clause.Filter].Entry)

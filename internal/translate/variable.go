@@ -94,6 +94,10 @@ func (v *variable) storage() *Shape {
 	return registerShape(v.shape)
 }
 
+// maxPromoted bounds the cost of promotion, which is the product of variables and blocks.
+// In a method with more variables, those that are stored once stay in memory.
+const maxPromoted = 1000
+
 func (t *Translator) placeOf(v *variable) ir.Place {
 	if v.sharedAt != 0 {
 		return t.sharedPlace(v.sharedAt - 1)
@@ -102,7 +106,7 @@ func (t *Translator) placeOf(v *variable) ir.Place {
 		// Unsafe code reads a whole int32 from the address of a narrow variable.
 		shape := registerShape(v.shape)
 		slot := t.b.NewSlot(shape.Size(), shape.align(), shape.hasRefs() || v.pinned)
-		slot.Fixed, v.address = v.pinned, slot.Addr
+		slot.Fixed, v.address = v.pinned || len(t.frame.variables) > maxPromoted && v.stores < 2, slot.Addr
 	}
 	return ir.Place{Base: v.address}
 }
@@ -115,14 +119,11 @@ func (t *Translator) assign(v *variable, it item) {
 	}
 }
 
-// maxDominanceSteps keeps a load's cost constant in a huge method.
-const maxDominanceSteps = 48
-
 func (t *Translator) isCurrent(v *variable) bool {
 	if v.bound || v.node == t.node {
 		return true
 	}
-	return v.node != 0 && v.stores <= 1 && t.frame.dominance && t.dominates(v.node, t.node, maxDominanceSteps)
+	return v.node != 0 && v.stores <= 1 && t.frame.dominance && t.dominates(v.node, t.node)
 }
 
 func (t *Translator) loadVariable(v *variable) {
