@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,13 +8,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/cil/cil/internal/corelib/builtin/library"
 	"github.com/cil/cil/internal/input"
 	"github.com/cil/cil/internal/locate"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/metadata"
 )
-
-const dotnetCore = "System.Private.CoreLib"
 
 // A universe is an input with the assemblies that it refers to.
 type universe struct {
@@ -86,7 +84,7 @@ func (u *universe) findCore(name string) (*types.Module, error) {
 	}
 	for row := range f.Rows(metadata.TableAssemblyRef).All() {
 		switch name := f.AssemblyRef(row).Name; name {
-		case "mscorlib", "System.Runtime", "netstandard", dotnetCore:
+		case "mscorlib", "System.Runtime", "netstandard", library.Name:
 			if module, err := u.resolve(nil, types.AssemblyName{Name: name}); err == nil {
 				if home, _, err := module.Locate("System", "Object"); err == nil {
 					return home, nil
@@ -94,7 +92,7 @@ func (u *universe) findCore(name string) (*types.Module, error) {
 			}
 		}
 	}
-	return u.resolve(nil, types.AssemblyName{Name: dotnetCore})
+	return u.resolve(nil, types.AssemblyName{Name: library.Name})
 }
 
 func (u *universe) resolve(from *types.Module, name types.AssemblyName) (*types.Module, error) {
@@ -120,8 +118,14 @@ func (u *universe) load(from *types.Module, name types.AssemblyName) (*types.Mod
 	} else if !given {
 		path, err = locate.Assembly(name.Name, u.dirs)
 	}
-	if err != nil {
-		return nil, errors.Join(err, u.dotnetErr)
+	switch {
+	case err == nil:
+	case u.dotnetErr == nil:
+		return nil, err
+	case library.StandsFor(name.Name):
+		return u.builtin()
+	default:
+		return nil, fmt.Errorf("%w; and %w", err, u.dotnetErr)
 	}
 	assembly, err := input.Open(path)
 	if err != nil {
@@ -140,6 +144,18 @@ func (u *universe) load(from *types.Module, name types.AssemblyName) (*types.Mod
 		_ = facade.File.Close()
 	}
 	return core, nil
+}
+
+// builtin returns the library that stands in for .NET, or the core library if there is another.
+func (u *universe) builtin() (*types.Module, error) {
+	if core := u.loader.CoreModule(); core != nil {
+		return core, nil
+	}
+	file, err := metadata.Parse(library.Image)
+	if err != nil {
+		return nil, err
+	}
+	return u.loader.AddModule(file, "the built-in library, as .NET 10 was not found"), nil
 }
 
 func definesObject(f *metadata.File) bool {

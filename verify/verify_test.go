@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cil/cil/asm"
+	"github.com/cil/cil/internal/corelib/builtin/library"
 	"github.com/cil/cil/internal/testenv"
 	"github.com/cil/cil/verify"
 )
@@ -138,18 +139,20 @@ func TestEveryCodeIsDocumented(t *testing.T) {
 }
 
 func FuzzDamagedAssembly(f *testing.F) {
-	var images [][]byte
-	for i, path := range sources() {
+	images := [][]byte{library.Image}
+	for _, path := range sources() {
 		source := asm.Source{Name: path, Text: must(os.ReadFile(path))}
 		images = append(images, must(asm.Assemble(asm.Options{Kind: asm.Library}, source)).Image)
-		for seed := range uint64(200) {
+	}
+	for i := range images {
+		for seed := range uint64(100) {
 			f.Add(uint8(i), seed)
 		}
 	}
 	f.Fuzz(func(t *testing.T, which uint8, seed uint64) {
 		image := slices.Clone(images[int(which)%len(images)])
 		dice := rand.New(rand.NewPCG(seed, 0))
-		for range 1 + dice.IntN(12) {
+		for range 1 + dice.IntN(len(image)/400) {
 			at := dice.IntN(len(image))
 			image[at] = []byte{0, 0xFF, image[at] + 1, image[at] - 1, byte(dice.IntN(0x22)), byte(dice.Uint32())}[dice.IntN(6)]
 		}

@@ -41,6 +41,7 @@ type Region struct {
 type Clause struct {
 	metadata.Clause
 	Try, Handler, Filter int32
+	Next                 int32 // the next clause with the same Try, or -1
 }
 
 // A span is a range that one clause names, before equal try blocks are merged.
@@ -75,7 +76,7 @@ func (g *Graph) buildRegions(clauses []metadata.Clause) *Error {
 		if kind == Root {
 			return errorAt("BadExceptionClause", 0, "exception clause %d has the unknown kind %d", i, c.Kind)
 		}
-		g.Clauses = append(g.Clauses, Clause{Clause: c})
+		g.Clauses = append(g.Clauses, Clause{Clause: c, Next: -1})
 		g.spans = append(g.spans, span{Try, try, try + uint64(c.TryLength), int32(i)}, span{kind, handler, handler + uint64(c.HandlerLength), int32(i)})
 		if kind == FilterHandler {
 			g.spans = append(g.spans, span{Filter, uint64(c.FilterOffset), handler, int32(i)})
@@ -84,9 +85,13 @@ func (g *Graph) buildRegions(clauses []metadata.Clause) *Error {
 	slices.SortFunc(g.spans, func(a, b span) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(b.kind, a.kind), cmp.Compare(a.clause, b.clause))
 	})
-	for _, s := range g.spans {
+	for i, s := range g.spans {
+		regions := len(g.Regions)
 		if err := g.addRegion(s); err != nil {
 			return err
+		}
+		if len(g.Regions) == regions {
+			g.Clauses[g.spans[i-1].clause].Next = s.clause
 		}
 	}
 	for _, c := range g.Clauses {

@@ -135,11 +135,8 @@ func (t *Type) inheritsInterface(iface *Type) bool { return t != nil && t.Implem
 func (t *Type) explicitOverride(decl *Method) (*Method, error) {
 	m, f := t.Module, t.Module.File()
 	var best metadata.MethodImplRow
-	for row := range f.MethodImpls(t.Token.Row()).All() {
+	for row := range t.rowsNamed(overridesByName, decl.Name) {
 		impl := f.MethodImpl(row)
-		if memberName(f, impl.Declaration) != decl.Name {
-			continue
-		}
 		overridden, err := m.Method(impl.Declaration, t.Context())
 		if err != nil {
 			return nil, err
@@ -180,13 +177,6 @@ func (m *Method) CallTarget() *Method {
 		return target
 	}
 	return m
-}
-
-func memberName(f *metadata.File, method metadata.Token) string {
-	if method.Table() == metadata.TableMethodDef {
-		return methodName(f, method.Row())
-	}
-	return f.MemberRef(method.Row()).Name
 }
 
 // matchByName finds a public virtual method of t with decl's name and signature.

@@ -7,28 +7,6 @@ import (
 	"github.com/cil/cil/metadata"
 )
 
-// Columns that searches read without decoding the whole row.
-const (
-	columnMethodFlags = 2
-	columnMethodName  = 3
-)
-
-func methodName(f *metadata.File, row uint32) string {
-	return f.StringAt(f.Cell(metadata.TableMethodDef, row, columnMethodName))
-}
-
-func methodFlags(f *metadata.File, row uint32) metadata.MethodFlags {
-	return metadata.MethodFlags(f.Cell(metadata.TableMethodDef, row, columnMethodFlags))
-}
-
-func hashName(name string) uint32 {
-	hash := uint32(len(name))
-	for i := range len(name) {
-		hash = hash*33 + uint32(name[i])
-	}
-	return hash
-}
-
 func (t *Type) methodRows() metadata.RowList {
 	if t.def == nil {
 		return metadata.RowList{}
@@ -60,51 +38,6 @@ func (t *Type) fieldAt(row uint32) *Field {
 	return def.on(t)
 }
 
-func (t *Type) methodRowsNamed(name string) iter.Seq[uint32] {
-	return func(yield func(uint32) bool) {
-		f, rows := t.Module.File(), t.methodRows()
-		index := t.methodIndex(rows)
-		if index == nil {
-			for i := range rows.Len() {
-				if row := rows.At(i); methodName(f, row) == name && !yield(row) {
-					return
-				}
-			}
-			return
-		}
-		hash := uint64(hashName(name))
-		i, _ := slices.BinarySearch(index, hash<<32)
-		for ; i < len(index) && index[i]>>32 == hash; i++ {
-			if row := uint32(index[i]); methodName(f, row) == name && !yield(row) {
-				return
-			}
-		}
-	}
-}
-
-// methodIndex returns the method rows sorted by the hash of their names, once
-// a large type has been searched often enough to repay the sorting.
-func (t *Type) methodIndex(rows metadata.RowList) []uint64 {
-	const fewMethods, fewLookups = 24, 8
-	if rows.Len() <= fewMethods {
-		return nil
-	}
-	if index := t.def.byName.Load(); index != nil && len(*index) == rows.Len() {
-		return *index
-	}
-	if t.def.lookups.Add(1) <= fewLookups {
-		return nil
-	}
-	f := t.Module.File()
-	index := make([]uint64, rows.Len())
-	for i := range index {
-		index[i] = uint64(hashName(methodName(f, rows.At(i))))<<32 | uint64(rows.At(i))
-	}
-	slices.Sort(index)
-	t.def.byName.Store(&index)
-	return index
-}
-
 // Methods creates and returns all the methods that t itself declares.
 func (t *Type) Methods() []*Method {
 	if t.IsArray() {
@@ -124,7 +57,7 @@ func (t *Type) MethodsNamed(name string) []*Method {
 	if t.IsArray() {
 		return slices.DeleteFunc(t.arrayMethods(), func(m *Method) bool { return m.Name != name })
 	}
-	return t.methodsAt(t.methodRowsNamed(name))
+	return t.methodsAt(t.rowsNamed(methodsByName, name))
 }
 
 func (t *Type) methodsAt(rows iter.Seq[uint32]) []*Method {
@@ -143,7 +76,7 @@ func (t *Type) FindMethod(name string, params int) *Method {
 		return t.arrayMethod(name, params)
 	}
 	f := t.Module.File()
-	for row := range t.methodRowsNamed(name) {
+	for row := range t.rowsNamed(methodsByName, name) {
 		if params < 0 || paramCount(f.MethodDef(row).Signature) == params {
 			return t.methodAt(row)
 		}
@@ -182,11 +115,8 @@ func (t *Type) Fields() []*Field {
 
 // FindField returns the field of that name that t itself declares, or nil.
 func (t *Type) FindField(name string) *Field {
-	f := t.Module.File()
-	for row := range t.fieldRows().All() {
-		if f.Field(row).Name == name {
-			return t.fieldAt(row)
-		}
+	for row := range t.rowsNamed(fieldsByName, name) {
+		return t.fieldAt(row)
 	}
 	return nil
 }

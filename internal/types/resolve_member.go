@@ -116,7 +116,7 @@ func (m *Module) findMethod(parent *Type, name string, signature []byte) *Method
 	wanted := sigSide{m, signature, parent.Definition.Args}
 	for c := parent.Definition; c != nil; c = c.Base() {
 		f := c.Module.File()
-		for row := range c.methodRowsNamed(name) {
+		for row := range c.rowsNamed(methodsByName, name) {
 			r := f.MethodDef(row)
 			if r.Flags&metadata.MethodAccessMask != metadata.MethodPrivateScope && sameMethodSig(wanted, sigSide{c.Module, r.Signature, c.Args}) {
 				return parent.ancestor(c.Depth()).methodAt(row)
@@ -227,8 +227,8 @@ func (m *Module) findField(parent *Type, name string, signature []byte) *Field {
 		return nil
 	}
 	f, params := parent.Module.File(), parent.Definition.Args
-	for row := range f.Fields(parent.Token.Row()).All() {
-		if r := f.Field(row); r.Name == name && sameFieldSig(sigSide{m, signature, params}, sigSide{parent.Module, r.Signature, params}) {
+	for row := range parent.rowsNamed(fieldsByName, name) {
+		if sameFieldSig(sigSide{m, signature, params}, sigSide{parent.Module, f.Field(row).Signature, params}) {
 			return parent.fieldAt(row)
 		}
 	}

@@ -73,8 +73,7 @@ type definition struct {
 	enclosing      atomic.Pointer[Type]
 	initializer    atomic.Uint32 // 1 + the row of .cctor, once known
 	vtable         atomic.Pointer[vtable]
-	lookups        atomic.Uint32
-	byName         atomic.Pointer[[]uint64]
+	indexes        [searchCount]nameIndex
 }
 
 type lazyBool struct{ state atomic.Uint32 }

@@ -162,30 +162,29 @@ func (c *Checker) enterRegions(b int32) {
 
 // flowToHandlers lets an exception be thrown here, with the variables as they are.
 func (c *Checker) flowToHandlers() {
-	g, here := &c.graph, c.graph.Blocks[c.block].Region
-	if c.budget -= len(g.Clauses) / 64; c.budget <= 0 {
-		return
-	}
-	for i := range g.Clauses {
-		clause := &g.Clauses[i]
-		if !g.Encloses(clause.Try, here) {
+	g := &c.graph
+	for r := g.Blocks[c.block].Region; r != 0 && c.budget > 0; r = g.Regions[r].Parent {
+		if g.Regions[r].Kind != flow.Try {
 			continue
 		}
-		var exception [1]value
-		stack := exception[:0]
-		if g.Regions[clause.Handler].Kind.TakesException() {
-			stack = append(stack, c.caught(clause))
+		for i := g.Regions[r].Clause; i >= 0; i = g.Clauses[i].Next {
+			clause := &g.Clauses[i]
+			var exception [1]value
+			stack := exception[:0]
+			if g.Regions[clause.Handler].Kind.TakesException() {
+				stack = append(stack, c.caught(clause))
+			}
+			if clause.Filter != 0 {
+				c.flowToHandler(g.Regions[clause.Filter].Entry, stack)
+			}
+			c.flowToHandler(g.Regions[clause.Handler].Entry, stack)
 		}
-		if clause.Filter != 0 {
-			c.flowToHandler(g.Regions[clause.Filter].Entry, stack)
-		}
-		c.flowToHandler(g.Regions[clause.Handler].Entry, stack)
 	}
 }
 
 func (c *Checker) flowToHandler(b int32, stack []value) {
 	c.flowTo(b, stack, NoOffset)
-	if e := &c.entries[b]; e.reached && joinVars(c.saved[e.start+e.depth:], c.unwinding) {
+	if e := &c.entries[b]; e.reached && c.budget > 0 && joinVars(c.saved[e.start+e.depth:], c.unwinding) {
 		c.enqueue(b)
 	}
 }
