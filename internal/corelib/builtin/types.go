@@ -116,7 +116,8 @@ func createInstance(c *vm.Call) {
 	default:
 		var object vm.Ref
 		if thrown := c.Try(func() { object = c.Construct(constructor) }); thrown != 0 {
-			c.ThrowObject(c.ConstructException(c.Class("System.Reflection.TargetInvocationException"), "", thrown))
+			const message = "Exception has been thrown by the target of an invocation."
+			c.ThrowObject(c.ConstructException(c.Class("System.Reflection.TargetInvocationException"), message, thrown))
 		}
 		c.ReturnRef(object)
 	}

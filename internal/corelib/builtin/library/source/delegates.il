@@ -40,6 +40,8 @@
 
 {{template "delegate" list "Action" "void" ""}}
 {{template "delegate" list "Func`1<+TResult>" "!TResult" ""}}
+{{template "delegate" list "Action`1<-T>" "void" "!T"}}
+{{template "delegate" list "Func`2<-T, +TResult>" "!TResult" "!T"}}
 {{template "delegate" list "Predicate`1<-T>" "bool" "!T"}}
 {{template "delegate" list "Comparison`1<-T>" "int32" "!T, !T"}}
 {{template "delegate" list "Converter`2<-TInput, +TOutput>" "!TOutput" "!TInput"}}
@@ -47,8 +49,8 @@
 {{template "delegate" list "EventHandler" "void" "object, class System.EventArgs"}}
 {{template "delegate" list "EventHandler`1<-TEventArgs>" "void" "object, !TEventArgs"}}
 
-{{$declared := "-T1"}}{{$parameters := "!T1"}}
-{{- range $i := 16}}{{$count := add $i 1}}{{$next := add $i 2}}
+{{$declared := "-T1, -T2"}}{{$parameters := "!T1, !T2"}}
+{{- range $i := 15}}{{$count := add $i 2}}{{$next := add $i 3}}
 {{template "delegate" list (printf "Action`%d<%s>" $count $declared) "void" $parameters}}
 {{template "delegate" list (printf "Func`%d<%s, +TResult>" $next $declared) "!TResult" $parameters}}
 {{- $declared = printf "%s, -T%d" $declared $next}}{{$parameters = printf "%s, !T%d" $parameters $next}}

@@ -84,7 +84,6 @@
   (list "Collections.Generic.KeyNotFoundException" "SystemException" "The given key was not present in the dictionary.")
   (list "IO.IOException" "SystemException" "I/O error occurred.")
   (list "IO.FileNotFoundException" "IO.IOException" "Unable to find the specified file.")
-  (list "Reflection.TargetInvocationException" "ApplicationException" "Exception has been thrown by the target of an invocation.")
   (list "Runtime.AmbiguousImplementationException" "Exception" "Ambiguous implementation found.")
   (list "Security.SecurityException" "SystemException" "Security error.")
   (list "Security.VerificationException" "SystemException" "Operation could destabilize the runtime.")
@@ -163,6 +162,12 @@
     ret
   }
   {{template "getter" list "string" "TypeName" ".this::_typeName"}}
+}
+
+.class public sealed System.Reflection.TargetInvocationException extends System.ApplicationException {
+  .method public void .ctor(string message, EXCEPTION inner) {
+    ldarg.0  ldarg message  ldarg inner  call instance void System.ApplicationException::.ctor(string, EXCEPTION)  ret
+  }
 }
 
 // What a handler sees of a thrown object that is no Exception, in an assembly that asks for this.

@@ -43,9 +43,9 @@
   }
 }
 
-#define ENUM_PARAMETER "valuetype .ctor (System.Enum) T"
+#define ENUM_PARAMETER "valuetype .ctor (System.Enum) TEnum"
 
-// Where a member comes in two forms, one takes the enum's type as an argument and the other as T.
+// Where a member comes in two forms, one takes the enum's type as an argument and the other as TEnum.
 .class public abstract System.Enum extends System.ValueType implements System.IComparable, System.IFormattable {
   .method public virtual string ToString() internalcall {}
   .method public string ToString(string) internalcall {}
@@ -61,10 +61,10 @@
   .method public static string[] GetNames(TYPE) internalcall {}
   .method public static string[] GetNames<ENUM_PARAMETER>() internalcall {}
   .method public static ARRAY GetValues(TYPE) internalcall {}
-  .method public static !!T[] GetValues<ENUM_PARAMETER>() internalcall {}
+  .method public static !!TEnum[] GetValues<ENUM_PARAMETER>() internalcall {}
   {{- range list "" ", bool ignoreCase"}}
   .method public static object Parse(TYPE, string{{.}}) internalcall {}
-  .method public static !!T Parse<valuetype .ctor T>(string{{.}}) internalcall {}
-  .method public static bool TryParse<valuetype .ctor T>(string{{.}}, !!T&) internalcall {}
+  .method public static !!TEnum Parse<valuetype .ctor TEnum>(string{{.}}) internalcall {}
+  .method public static bool TryParse<valuetype .ctor TEnum>(string{{.}}, !!TEnum&) internalcall {}
   {{- end}}
 }
