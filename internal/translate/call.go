@@ -1,11 +1,9 @@
 package translate
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/cil/cil/internal/flow"
-	"github.com/cil/cil/internal/il"
 	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/opcode"
@@ -85,50 +83,6 @@ func (t *Translator) unboxedReceiver(box item) item {
 	return t.addressOf(t.placeAt(box).At(payload(box).Offset))
 }
 
-// resolve returns the implementation of m on a class. If there is none, it throws and returns nil.
-func (t *Translator) resolve(class *types.Type, m *types.Method) *types.Method {
-	target, err := types.ResolveVirtual(class, m)
-	var failed *types.Error
-	if errors.As(err, &failed) && (failed.Kind == types.Ambiguous || failed.Kind == types.EntryPointNotFound) {
-		t.raiseLoadError(failed)
-		t.neverReturns()
-		return nil
-	}
-	return must(target, err)
-}
-
-// constrainedStatic applies a constrained. prefix to a static virtual method.
-func (t *Translator) constrainedStatic(m *types.Method) *types.Method {
-	if in := t.frame.instr; in.Prefixes&flow.Constrained != 0 && m.IsStatic() {
-		return t.resolve(t.typeOperand(in.Constraint), m)
-	}
-	return m
-}
-
-// constrainReceiver is III.2.1. The receiver is the address of a value of the class.
-func (t *Translator) constrainReceiver(m *types.Method, class *types.Type) (target *types.Method, virtual bool) {
-	index := len(t.stack) - len(t.top(len(must(m.Signature()).Params)+1))
-	place := t.placeAt(t.stack[index])
-	if !class.IsValueType() {
-		t.stack[index] = t.load(place, refShape, class)
-		return m, true
-	}
-	if class.IsEnum() && m.Name == "GetHashCode" && m.Owner.Is(types.Object) {
-		class = class.Underlying()
-	}
-	if target, err := types.ResolveVirtual(class, m); err == nil && target.Owner == class {
-		return target, false
-	}
-	if class.IsByRefLike() {
-		t.raise("System.InvalidProgramException", fmt.Sprintf("The ref struct '%s' does not implement '%s', and cannot be boxed.", class, m.Name), "")
-		t.neverReturns()
-		return nil, false
-	}
-	box := t.box(t.load(place, t.shape(class), class), class)
-	t.stack[index] = box
-	return m, true
-}
-
 func (t *Translator) invoke(c call) {
 	if t.expand(&c) {
 		return
@@ -150,29 +104,6 @@ func (t *Translator) invoke(c call) {
 
 // expand translates a call of an intrinsic, unless that declines.
 func (t *Translator) expand(c *call) bool { return c.info.intrinsic != nil && c.info.intrinsic(t, c) }
-
-// devirtualize returns what a virtual call must run, or nil if that depends on the receiver.
-func (t *Translator) devirtualize(receiver item, m *types.Method) *types.Method {
-	if m.Owner.Kind != types.Interface && (m.IsFinal() || m.Owner.IsSealed() && !m.IsAbstract()) {
-		return m
-	}
-	class, isExact := receiver.exactClass(), true
-	if class == nil {
-		// A subclass may implement an interface anew, even with a final method.
-		if class, isExact = receiver.class, false; class == nil || class == m.Owner || !t.options.Optimize ||
-			class.Kind != types.Class || m.Owner.Kind == types.Interface {
-			return nil
-		}
-	}
-	if m.Owner.Kind != types.Interface && !class.DerivesFrom(m.Owner) {
-		return nil
-	}
-	target, err := types.ResolveVirtual(class, m)
-	if err != nil || target.IsAbstract() || !isExact && !target.IsFinal() {
-		return nil
-	}
-	return target
-}
 
 func (t *Translator) callDirect(c *call) {
 	if c.method.IsAbstract() {
@@ -261,56 +192,6 @@ func (t *Translator) results(call *ir.Value, unused bool) []*ir.Value {
 	return results
 }
 
-// prepareTailCall reports whether a call can replace the frame (III.2.4). Large
-// structs must move out of it, to the heap.
-func (t *Translator) prepareTailCall(callee *Convention) bool {
-	f := t.frame
-	args := t.top(len(callee.Args))
-	if f.gathersReturns || f.has(hasLocalloc) || t.b.Block.Region != nil || len(t.stack) != f.base+len(args) ||
-		callee.Result != f.convention.Result || f.instr.Op != opcode.Jmp && !t.returnsNext() {
-		return false
-	}
-	if callee.Result.ByAddress && !f.result.bound {
-		return false
-	}
-	for i, arg := range args {
-		if arg.shape.ByAddress && callee.argClass(i).IsByRefLike() {
-			return false
-		}
-	}
-	for i, arg := range args {
-		if arg.shape.ByAddress {
-			copied := payload(t.allocate(callee.argClass(i)))
-			t.store(copied, arg.shape, arg)
-			args[i].value = t.b.Addr(copied)
-		}
-	}
-	return true
-}
-
-func (t *Translator) returnsNext() bool {
-	f := t.frame
-	return int(f.next) < len(f.graph.Instrs) && f.graph.Instrs[f.next].Op == opcode.Ret
-}
-
-// jmp is III.3.37: a tail call with the current arguments.
-func (t *Translator) jmp(m *types.Method) {
-	f := t.frame
-	if len(t.stack) > f.base {
-		t.invalid("the stack must be empty at jmp (III.3.37)")
-	}
-	if len(must(t.shared.Convention(m)).Args) != len(f.convention.Args) {
-		t.invalid("jmp needs a method with this one's signature, and %s has another (III.3.37)", m)
-	}
-	f.limit = f.next // nothing after jmp takes the arguments
-	for i := range f.convention.Args {
-		t.loadVariable(&f.variables[i])
-	}
-	if t.invoke(t.prepare(m, false, true)); t.reachable() {
-		t.ret()
-	}
-}
-
 func (t *Translator) calli(sig *types.Signature, brief bool) {
 	function := t.popAs(int64Shape).value
 	switch sig.CallConv {
@@ -318,6 +199,13 @@ func (t *Translator) calli(sig *types.Signature, brief bool) {
 	case types.VarArg:
 		t.invalid("the vararg calling convention is not supported")
 	default:
+		if f := t.frame; f.body.Checked {
+			if stub := must(t.shared.env.Marshaller(f.method.Module, sig)); stub != nil {
+				t.pushValue(function)
+				t.callMethod(stub)
+				return
+			}
+		}
 		t.callC(sig, function, brief || sig.HasModifier(-1, compilerServices, "CallConvSuppressGCTransition"))
 		return
 	}
@@ -343,47 +231,4 @@ func sameShapes(a, b *Convention) bool {
 		}
 	}
 	return true
-}
-
-var helperResults = [...]ir.Extra{ir.I64: {Results: []ir.Type{ir.I64}}, ir.Ref: {Results: []ir.Type{ir.Ref}}}
-
-func (t *Translator) helper(helper Helper, result ir.Type, args ...*ir.Value) *ir.Value {
-	v := t.b.Emit(ir.OpCallHost, result, args...)
-	v.Sym, v.Extra = t.symbol(ir.Symbol{Kind: ir.SymHost, Number: int32(helper)}), &helperResults[result]
-	return v
-}
-
-// importOf returns the C function of a P/Invoke, or the one that calls a method from C.
-func (t *Translator) importOf(m *types.Method) *ir.Value {
-	slow, done := t.newJoin(), t.newJoin()
-	function := t.loadWord(ir.Place{Base: t.address(ir.Symbol{Kind: ir.SymImport, Method: m}), Alias: ir.StaticMemory})
-	return t.orElse(function, &slow, &done, func() *ir.Value {
-		return t.helper(HelperResolveImport, ir.I64, t.address(ir.Symbol{Kind: ir.SymMethodHandle, Method: m}))
-	})
-}
-
-func (t *Translator) primitive(p *il.Primitive) {
-	switch p.Kind {
-	case il.Import:
-		t.pushValue(t.importOf(p.Method))
-	case il.Host:
-		c := call{convention: must(t.shared.SignatureConvention(p.Signature))}
-		t.coerceArguments(c.convention)
-		t.callHost(&c, ir.Symbol{Kind: ir.SymHost, Number: int32(p.Number)})
-	case il.Native:
-		c := t.prepare(p.Method, false, false)
-		t.callNative(&c)
-	case il.Thread:
-		t.pushValue(t.threadPlace(0).Base)
-	case il.TypeHandle:
-		t.pushValue(t.table(p.Type))
-	case il.MethodHandle:
-		t.pushValue(t.address(ir.Symbol{Kind: ir.SymMethodHandle, Method: p.Method}))
-	case il.Allocate:
-		t.push(t.allocate(p.Type))
-	case il.InitType:
-		t.initialize(p.Type)
-	case il.BriefCalli:
-		t.calli(p.Signature, true)
-	}
 }

@@ -20,6 +20,9 @@ type Env interface {
 	// OpenDelegateThunk returns the method of a delegate type that drops its
 	// receiver and calls _methodPtrAux.
 	OpenDelegateThunk(delegate *types.Type) (*types.Method, error)
+	// Marshaller returns a static method that makes an unmanaged calli of a module, taking the
+	// arguments and then the function pointer. It returns nil if nothing needs converting.
+	Marshaller(from *types.Module, sig *types.Signature) (*types.Method, error)
 	// ThreadStaticOffset places f in the block that each thread has for its owner.
 	ThreadStaticOffset(f *types.Field) (int, error)
 	// Initialized reports whether the initialiser of t has finished.

@@ -62,6 +62,8 @@ func (*library) Samples(*types.Method, int32, bool) []types.Member { return nil 
 
 func (*library) Validate(*types.Type) error { return nil }
 
+func (*library) Marshaller(*types.Module, *types.Signature) (*types.Method, error) { return nil, nil }
+
 func (*library) OpenDelegateThunk(delegate *types.Type) (*types.Method, error) {
 	return delegate.FindMethod("Invoke", -1), nil
 }

@@ -47,6 +47,13 @@ func (e environment) OpenDelegateThunk(delegate *types.Type) (thunk *types.Metho
 	return thunk, err
 }
 
+func (e environment) Marshaller(from *types.Module, sig *types.Signature) (stub *types.Method, err error) {
+	if library, ok := e.rt.Library.(Marshalling); ok {
+		err = attempt(func() { stub = library.Marshaller(from, sig) })
+	}
+	return stub, err
+}
+
 func (e environment) ThreadStaticOffset(f *types.Field) (offset int, err error) {
 	err = attempt(func() { offset = e.rt.threadStaticBlock(f.Owner).offsets[f] })
 	return offset, err

@@ -57,6 +57,12 @@ type Importer interface {
 	Import(t *Thread, m *types.Method) uintptr
 }
 
+// Marshalling is a Library that converts the arguments of an unmanaged calli.
+type Marshalling interface {
+	// Marshaller is translate.Env's. It runs no managed code, and may throw.
+	Marshaller(from *types.Module, sig *types.Signature) *types.Method
+}
+
 // Reflecting is a Library whose method and field handles wrap objects.
 type Reflecting interface {
 	MethodObject(t *Thread, m *types.Method) Ref
