@@ -12,6 +12,9 @@
 
 #define SI_KERNEL 0x80
 
+// In Go's record of a goroutine. Its linker relies on this offset too.
+#define g_m 48
+
 // RUN calls the Go function in DX without a wrapper, whose frame would be gone by the time that it is needed.
 #define RUN \
 	MOVQ  (TLS), R14; \
@@ -169,4 +172,11 @@ TEXT ·xgetbv(SB), NOSPLIT, $0-4
 	XORL CX, CX
 	XGETBV
 	MOVL AX, ret+0(FP)
+	RET
+
+// func currentM() uintptr
+TEXT ·currentM(SB), NOSPLIT, $0-8
+	MOVQ (TLS), AX
+	MOVQ g_m(AX), AX
+	MOVQ AX, ret+0(FP)
 	RET

@@ -36,6 +36,7 @@ func TestFaultsBecomeTraps(t *testing.T) {
 		{"fillbytes v0 i32:0 i64:9 mayfault", 0, ir.NullReference},
 		{"callindirect v0", 0, ir.NullReference},
 		{"callc v0", 0, ir.AccessViolation},
+		{"nullcheck v0\n v1 = load i32 v0 aux=8 width=4\n store @static:0 v1 width=4", 0, ir.NullReference},
 		{"callvirtual v0 aux=3", 0, ir.NullReference},
 		{"v1 = div i64 i64:5 v0 mayfault", 0, ir.DivideByZero},
 		{"v1 = rem i64 i64:-0x8000000000000000 v0 mayfault", 1<<64 - 1, ir.Overflow},

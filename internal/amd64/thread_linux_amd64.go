@@ -5,7 +5,6 @@ import (
 	"errors"
 	"runtime"
 	"sync/atomic"
-	"syscall"
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/amd64/link"
@@ -33,9 +32,9 @@ type thread struct {
 	host         engine.Host
 	state        *link.Thread
 	memory, size uintptr
-	top          uintptr // the end of memory, rounded down to the unit of the list of stacks
-	listed       int     // in that list, or -1
-	osThread     atomic.Int32
+	top          uintptr      // the end of memory, rounded down to the unit of the list of stacks
+	listed       int          // in that list, or -1
+	osThread     atomic.Int32 // that ran it last
 
 	// The calls from Go that are running are the first depth of activations; the rest are spare.
 	activations []*activation
@@ -98,6 +97,7 @@ func (t *thread) Close() error {
 	if t.memory == 0 {
 		return nil
 	}
+	t.osThread.Store(0)
 	stacks.remove(t)
 	memory := t.memory
 	t.memory = 0
@@ -111,7 +111,9 @@ func (t *thread) push() *activation {
 	base, limit := t.stackTop(), t.stackLimit()
 	if t.depth == 0 {
 		runtime.LockOSThread()
-		t.osThread.Store(int32(syscall.Gettid()))
+		if id := osThreadID(); id != t.osThread.Load() {
+			t.osThread.Store(id)
+		}
 	} else {
 		outer := t.current()
 		outer.a, outer.b, outer.scratch = t.state.A, t.state.B, t.state.Scratch
@@ -142,7 +144,6 @@ func copyContext(to, from *link.Context) {
 
 func (t *thread) pop() {
 	if t.depth--; t.depth == 0 {
-		t.osThread.Store(0)
 		runtime.UnlockOSThread()
 		return
 	}

@@ -71,6 +71,7 @@ type blockInfo struct {
 	loopEnd   x64.Label // if the block starts a loop that is worth aligning
 	endsLoop  x64.Label
 	tableEnd  int32 // of its switch, in jumpTargets
+	isFilter  bool
 	calls     bool
 	usesFrame bool // for anything but what the register allocator did
 	framed    bool // it runs with the frame built
@@ -112,9 +113,14 @@ func (c *Compiler) reset(f *ir.Func) {
 	c.asm.Reset()
 	c.asm.AVX = c.AVX2
 	c.alloc.Reset(machine)
-	// A frame may resume after one of its filters has run.
-	c.alloc.ShareSlots = !slices.ContainsFunc(f.Regions, func(r *ir.Region) bool { return r.Filter != nil })
 	c.values, c.blocks = cleared(c.values, f.NumValues()), cleared(c.blocks, f.NumBlocks())
+	c.alloc.ShareSlots = true
+	for _, r := range f.Regions {
+		if r.Filter != nil {
+			// A frame may resume after one of its filters has run.
+			c.alloc.ShareSlots, c.blocks[r.Filter.ID].isFilter = false, true
+		}
+	}
 	c.sources = append(c.sources[:0], nil, nil)
 	c.general = c.alloc.NewValue(8, false, true)
 	c.frame = frame{slots: c.slots[:0], spills: c.spills[:0], places: c.places}

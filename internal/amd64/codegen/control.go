@@ -21,7 +21,7 @@ func (c *Compiler) startBlock(b *ir.Block) {
 		c.enterFunction()
 	case len(b.Preds) == 0:
 		c.frameFlags = 0
-		c.enterHandler(slices.ContainsFunc(c.f.Regions, func(r *ir.Region) bool { return r.Filter == b }))
+		c.enterHandler(info.isFilter)
 	case info.framed && (len(b.Preds) > 1 || c.blocks[b.Preds[0].ID].framed):
 		c.frameFlags = 0
 	}

@@ -18,7 +18,11 @@ func (c *Compiler) analyse() {
 			}
 		}
 		epoch := int32(0)
-		for _, v := range b.Values {
+		for at, v := range b.Values {
+			if v.Op == ir.OpNullCheck && leaveToAccess(v, b.Values[at+1:]) {
+				c.values[v.ID].folded = true
+				continue
+			}
 			c.values[v.ID].epoch = epoch
 			if v.Op > ir.OpResult && v.HasEffect() && (v.Op != ir.OpLoad || v.Has(ir.Volatile)) {
 				epoch++
@@ -42,6 +46,22 @@ func (c *Compiler) analyse() {
 			}
 		}
 	}
+}
+
+// leaveToAccess reports whether the next thing to happen is an access that faults when check would, and makes it stand for check.
+func leaveToAccess(check *ir.Value, rest []*ir.Value) bool {
+	const lookahead = 4
+	for _, v := range rest[:min(len(rest), lookahead)] {
+		if v.IsPure() {
+			continue
+		}
+		if v.Op != ir.OpLoad && v.Op != ir.OpStore || v.Args[0] != check.Args[0] || v.Scale != 0 || v.Aux < 0 || v.Aux >= abi.NullPage/2 {
+			return false
+		}
+		v.Flags, v.Pos = v.Flags|ir.MayFault, check.Pos
+		return true
+	}
+	return false
 }
 
 func (c *Compiler) fold(v *ir.Value) {
