@@ -36,14 +36,7 @@ func (e *Emitter) bindModules(t *corelib.Table) {
 	natives := corelib.Natives{
 		"AppDomain_CreateDynamicAssembly": e.createAssembly,
 		"RuntimeAssembly::GetIsDynamic":   func(c *vm.Call) { c.ReturnBool(e.modules.Get(e.reflector.ModuleAt(c, c.Ptr(0)).ID) != nil) },
-		"TypeBuilder_TermCreateClass": func(c *vm.Call) {
-			m, token := e.moduleArg(c, 0), typeArg(c, 1)
-			m.finished.Store(token.Row(), true)
-			m.Refresh()
-			class := vm.Must(m.Type(token, types.Context{}))
-			c.Check(class.Validate())
-			qcall.SetType(c, 2, class)
-		},
+		"TypeBuilder_TermCreateClass":     e.createType,
 	}
 	for _, editors := range []map[string]editor{definers(), e.importers()} {
 		for name, edit := range editors {

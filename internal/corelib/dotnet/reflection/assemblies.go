@@ -20,7 +20,7 @@ func (r *Reflector) bindAssemblies(t *corelib.Table) {
 			c.ReturnRef(r.ModuleObject(c.Thread, r.assemblyIn(c.Thread, c.This())))
 		},
 		"AssemblyNative_GetSimpleName":    func(c *vm.Call) { qcall.SetString(c, 1, r.ModuleArg(c, 0).Name()) },
-		"AssemblyNative_GetFullName":      func(c *vm.Call) { qcall.SetString(c, 1, displayName(NameOf(r.ModuleArg(c, 0)))) },
+		"AssemblyNative_GetFullName":      func(c *vm.Call) { qcall.SetString(c, 1, DisplayName(NameOf(r.ModuleArg(c, 0)))) },
 		"AssemblyNative_GetLocation":      func(c *vm.Call) { qcall.SetString(c, 1, location(r.ModuleArg(c, 0))) },
 		"AssemblyNative_GetPublicKey":     func(c *vm.Call) { qcall.SetObject(c, 1, c.NewBytes(row(c).PublicKey)) },
 		"AssemblyNative_GetFlags":         func(c *vm.Call) { c.ReturnInt(int(row(c).Flags)) },
@@ -114,7 +114,7 @@ func (r *Reflector) getType(c *vm.Call, text func(uintptr) string, ignoreCase bo
 	}
 	found := r.findType(c.Thread, m, path, ignoreCase)
 	if found == nil {
-		if other := r.raise(c.Thread, "TypeResolve", m, strings.Join(path, "+")); other != nil {
+		if other := r.Raise(c.Thread, "TypeResolve", m, strings.Join(path, "+")); other != nil {
 			found = r.findType(c.Thread, other, path, ignoreCase)
 		}
 	}

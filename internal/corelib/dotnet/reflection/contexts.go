@@ -69,8 +69,8 @@ func (r *Reflector) ResolveIsolated(t *vm.Thread, from *types.Module, name types
 	}
 	if m == nil {
 		return nil, &types.Error{
-			Kind: types.FileNotFound, Name: displayName(name),
-			Message: "Could not load file or assembly '" + displayName(name) + "'. The system cannot find the file specified.",
+			Kind: types.FileNotFound, Name: DisplayName(name),
+			Message: "Could not load file or assembly '" + DisplayName(name) + "'. The system cannot find the file specified.",
 		}
 	}
 	return m, nil
@@ -143,7 +143,7 @@ func (r *Reflector) lastResort(t *vm.Thread, context *loadContext, from *types.M
 		m = r.ask(t, context, "ResolveUsingEvent", name)
 	}
 	if m == nil {
-		m = r.raise(t, "AssemblyResolve", from, displayName(name))
+		m = r.Raise(t, "AssemblyResolve", from, DisplayName(name))
 	}
 	return m
 }
@@ -176,8 +176,8 @@ func (r *Reflector) ask(t *vm.Thread, context *loadContext, method string, name 
 	return r.assemblyIn(t, abi.Ref(t.Call(t.CoreMethod(contextClass, method, 1), uint64(object), uint64(nameObject(t, name)))))
 }
 
-// raise asks the handlers of one of AppDomain's Resolve events for an assembly.
-func (r *Reflector) raise(t *vm.Thread, event string, from *types.Module, name string) *types.Module {
+// Raise asks the handlers of one of AppDomain's Resolve events for an assembly.
+func (r *Reflector) Raise(t *vm.Thread, event string, from *types.Module, name string) *types.Module {
 	if qcall.Static(t, contextClass, event) == 0 {
 		return nil
 	}

@@ -127,7 +127,7 @@ func (r *Reflector) loadByName(c *vm.Call) {
 	r.returnLoaded(c, 5, func() *types.Module {
 		m := r.resolve(c.Thread, context, from, name)
 		if m == nil && qcall.Bool(c, 3) {
-			throwAboutFile(c.Thread, "System.IO.FileNotFoundException", displayName(name), FileNotFound)
+			throwAboutFile(c.Thread, "System.IO.FileNotFoundException", DisplayName(name), FileNotFound)
 		}
 		return m
 	})

@@ -59,7 +59,7 @@ func (r *Reflector) findResource(c *vm.Call) (*types.Module, metadata.ManifestRe
 	resource, ok := Resource(m.File(), name)
 	switch {
 	case !ok:
-		m = r.raise(c.Thread, "ResourceResolve", m, name)
+		m = r.Raise(c.Thread, "ResourceResolve", m, name)
 	case resource.Implementation.Table() == metadata.TableAssemblyRef:
 		m = vm.Must(m.Assembly(resource.Implementation))
 	}

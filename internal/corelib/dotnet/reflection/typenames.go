@@ -52,7 +52,7 @@ func writeType(b *strings.Builder, t *types.Type, format nameFormat) {
 		}
 	}
 	if format&withAssembly != 0 {
-		b.WriteString(", " + displayName(NameOf(moduleOf(t))))
+		b.WriteString(", " + DisplayName(NameOf(moduleOf(t))))
 	}
 }
 
@@ -148,8 +148,8 @@ func KeyToken(keyOrToken []byte) []byte {
 	return digest[:size]
 }
 
-// displayName spells a name as Assembly.FullName does.
-func displayName(name types.AssemblyName) string {
+// DisplayName spells a name as Assembly.FullName does.
+func DisplayName(name types.AssemblyName) string {
 	var b strings.Builder
 	quoted := strings.TrimSpace(name.Name) != name.Name || strings.ContainsAny(name.Name, `"'`)
 	if quoted {

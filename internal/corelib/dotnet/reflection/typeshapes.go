@@ -53,7 +53,7 @@ func referentArg(c *vm.Call) *types.Type {
 }
 
 func throwUnloadable(c *vm.Call, t *types.Type, reason string) {
-	c.Throw("System.TypeLoadException", "Type '%s' from assembly '%s' %s.", typeName(t, withNamespace), displayName(NameOf(moduleOf(t))), reason)
+	c.Throw("System.TypeLoadException", "Type '%s' from assembly '%s' %s.", typeName(t, withNamespace), DisplayName(NameOf(moduleOf(t))), reason)
 }
 
 // satisfies says whether one argument suits its parameter, whatever the others are.

@@ -107,6 +107,11 @@ public static class EmitTests
         Show(() => (Activator.CreateInstance(derived.CreateType()), derived.CreateType().GetMethod("abs").Invoke(null, [-4])));
         ShowKind(() => other.DefineType("Lacking", TypeAttributes.Public, null, [typeof(IDisposable)]).CreateType());
 
+        TypeBuilder late = other.DefineType("Late", TypeAttributes.Public | TypeAttributes.Sealed, typeof(ValueType)), holder = other.DefineType("Holder");
+        holder.DefineField("Value", late, FieldAttributes.Public);
+        AppDomain.CurrentDomain.TypeResolve += (_, e) => { late.DefineField(e.Name, typeof(Guid), FieldAttributes.Public); return late.CreateType().Assembly; };
+        Show(() => holder.CreateType().GetField("Value").FieldType is var held ? (held.GetFields()[0], RuntimeHelpers.SizeOf(held.TypeHandle)) : null);
+
         var greeter = DispatchProxy.Create<IGreeter, Recorder>();
         Show(() => (greeter.Greet("you"), greeter.Echo(2.5), DispatchProxy.Create<IHidden, Counter>().Secret()));
     }
