@@ -6,13 +6,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"strings"
+	"unsafe"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cil/cil/asm"
 	"github.com/cil/cil/internal/input"
+	"github.com/cil/cil/internal/mem"
 	"github.com/cil/cil/internal/safefile"
 	"github.com/cil/cil/metadata"
 )
@@ -87,11 +90,11 @@ func (j *asmJob) run() (asm.Diagnostics, error) {
 	} else if j.output == "" {
 		j.output = withExtension(j.inputs[0], ".exe")
 	}
-	debug.SetGCPercent(1200) // nearly all that the assembler allocates is in use until it ends
 	sources, err := j.readInputs()
 	if err != nil {
 		return nil, err
 	}
+	prepareHeap(sources)
 	read := append([]string{j.keyFile, j.resourceFile}, j.inputs...)
 	j.options.Name = j.output
 	j.options.ReadFile = func(path string) ([]byte, error) {
@@ -118,6 +121,23 @@ func (j *asmJob) run() (asm.Diagnostics, error) {
 	err = j.write(result, read)
 	j.written = err == nil
 	return diagnostics, err
+}
+
+// prepareHeap suits Go's heap to the assembler, which allocates about as much as it reads and
+// keeps nearly all of it until the end.
+func prepareHeap(sources []asm.Source) {
+	const worthHugePages = 8 << 20
+	debug.SetGCPercent(1200)
+	size := 0
+	for _, source := range sources {
+		size += len(source.Text)
+	}
+	if size >= worthHugePages && runtime.GOOS == "linux" {
+		// Page faults would take a tenth of the time. The heap reuses this block once it is freed.
+		block := make([]byte, size)
+		mem.PreferHugePages(uintptr(unsafe.Pointer(&block[0])), uintptr(size))
+		runtime.GC()
+	}
 }
 
 func (j *asmJob) readInputs() (sources []asm.Source, err error) {
