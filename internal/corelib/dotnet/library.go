@@ -159,6 +159,11 @@ func (l *Library) owns(m *types.Module) bool {
 // Import implements vm.Importer.
 func (l *Library) Import(t *vm.Thread, m *types.Method) uintptr { return l.linker.Import(t, m) }
 
+// Marshaller implements vm.Marshalling.
+func (l *Library) Marshaller(from *types.Module, sig *types.Signature) *types.Method {
+	return l.linker.Marshaller(from, sig)
+}
+
 // InitTypeObject implements vm.Library.
 func (l *Library) InitTypeObject(object abi.Ref, of *types.Type) {
 	offset := vm.Must(l.rt.Loader.Core(types.RuntimeType).FindField("m_handle").Offset())

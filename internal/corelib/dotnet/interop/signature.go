@@ -1,8 +1,6 @@
 package interop
 
 import (
-	"slices"
-
 	"github.com/cil/cil/internal/corelib"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
@@ -46,20 +44,31 @@ func (p parameter) directions() (in, out bool) {
 	return true, p.isByRef() || p.declared.Name == "StringBuilder"
 }
 
+// describeSignature gives a signature that a module uses the default conversions.
+func (l *Linker) describeSignature(from *types.Module, sig *types.Signature) *nativeSignature {
+	plain := func(t *types.Type) parameter { return parameter{declared: t, as: descriptorOf(from.File(), 0)} }
+	raw := from.HasAttribute(metadata.TableAssembly.Token(1), "System.Runtime.CompilerServices", "DisableRuntimeMarshallingAttribute")
+	n := &nativeSignature{rules: rules{rt: l.rt, raw: raw}, linker: l, module: from, result: plain(sig.Return)}
+	for _, t := range sig.Params {
+		n.params = append(n.params, plain(t))
+	}
+	return n
+}
+
 // describe reads a method's signature and its parameters' attributes.
 func (l *Linker) describe(m *types.Method) *nativeSignature {
-	sig, file := vm.Must(m.Signature()), m.Module.File()
-	all := make([]parameter, 1+len(sig.Params))
-	for i, t := range slices.Concat([]*types.Type{sig.Return}, sig.Params) {
-		all[i] = parameter{declared: t, as: descriptorOf(file, 0)}
-	}
+	n, file := l.describeSignature(m.Module, vm.Must(m.Signature())), m.Module.File()
 	for row := range file.Params(m.Token.Row()).All() {
-		if param := file.Param(row); int(param.Sequence) < len(all) {
-			all[param.Sequence].flags, all[param.Sequence].as = param.Flags, descriptorOf(file, metadata.TableParam.Token(row))
+		param, p := file.Param(row), &n.result
+		if int(param.Sequence) > len(n.params) {
+			continue
 		}
+		if param.Sequence > 0 {
+			p = &n.params[param.Sequence-1]
+		}
+		p.flags, p.as = param.Flags, descriptorOf(file, metadata.TableParam.Token(row))
 	}
-	raw := m.Module.HasAttribute(metadata.TableAssembly.Token(1), "System.Runtime.CompilerServices", "DisableRuntimeMarshallingAttribute")
-	return &nativeSignature{rules: rules{rt: l.rt, raw: raw}, linker: l, module: m.Module, result: all[0], params: all[1:]}
+	return n
 }
 
 func (l *Linker) describeImport(m *types.Method) *nativeSignature {

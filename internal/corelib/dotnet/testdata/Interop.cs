@@ -86,6 +86,8 @@ static unsafe class InteropTests
         ShowKind(() => Unmarshalable([]));
 
         Show(() => { Start start = n => { GC.Collect(); return Thread.CurrentThread.IsBackground ? n + 1 : 0; }; pthread_create(out var thread, 0, start, 41); pthread_join(thread, out var result); GC.KeepAlive(start); return result; });
+        nint Export(string name) => NativeLibrary.GetExport(NativeLibrary.Load("libc.so.6"), name);
+        Show(() => (((delegate* unmanaged<string, nint>)Export("strlen"))("héllo"), ((delegate* unmanaged<char, bool>)Export("isdigit"))('1')));
         var mixed = new Mixed { X = 1, Y = 2, N = 3 };
         Show(() => ((delegate* unmanaged<Mixed, Big, float, Quotient, long, long, long, sbyte, Big>)&Spread)(mixed, new() { A = 1, C = 9, D = 0.5 }, 4, new() { Rest = 10 }, 100, 200, 300, -1) is var b ? (b.A, b.B, b.C, b.D) : null);
         Show(() => ((delegate* unmanaged<Mixed, Mixed>)&Flip)(mixed) is var m ? (m.X, m.Y, m.N) : null);
