@@ -7,6 +7,9 @@ import (
 	"github.com/cil/cil/internal/ir"
 )
 
+// maxEdges is the most predecessors that a block may have for a step that searches them to be tried.
+const maxEdges = 256
+
 // clean sorts the blocks, removes dead values, and joins what runs in a straight line.
 func (o *optimizer) clean() {
 	o.sortBlocks()
@@ -173,7 +176,7 @@ func (o *optimizer) absorbSuccessor(b *ir.Block) bool {
 // bypass sends the predecessors of an empty block straight to its successor.
 func bypass(b *ir.Block) bool {
 	to := b.Succs[0]
-	if to == b || b.Weight == 0 && to.Weight != 0 {
+	if to == b || len(to.Preds) > maxEdges || b.Weight == 0 && to.Weight != 0 {
 		return false
 	}
 	phis, from := to.Phis(), b.PredIndex(0)

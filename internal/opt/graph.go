@@ -111,12 +111,21 @@ func valueMayThrow(v *ir.Value) bool {
 }
 
 func (o *optimizer) dropDeadEdges() {
+	isDead := func(b *ir.Block) bool { return o.rank(b) == 0 }
 	for _, b := range o.postorder {
-		for i := len(b.Preds) - 1; i >= 0; i-- {
-			if o.rank(b.Preds[i]) == 0 {
-				b.RemovePred(i)
-			}
+		if !slices.ContainsFunc(b.Preds, isDead) {
+			continue
 		}
+		for _, phi := range b.Phis() {
+			kept := phi.Args[:0]
+			for i, arg := range phi.Args {
+				if !isDead(b.Preds[i]) {
+					kept = append(kept, arg)
+				}
+			}
+			phi.Args = kept
+		}
+		b.Preds = slices.DeleteFunc(b.Preds, isDead)
 	}
 }
 
@@ -124,18 +133,20 @@ func (o *optimizer) dropDeadEdges() {
 // Algorithm". A nil dominator is the imaginary block above the entry and the handlers.
 func (o *optimizer) findDominators() {
 	const seen = 1
+	var search int32
 	for changed := true; changed; {
 		changed = false
 		for _, b := range o.Blocks {
 			var idom *ir.Block
 			first := true
+			search--
 			for _, pred := range b.Preds {
 				switch {
 				case o.info[pred.ID].end == 0:
 				case first:
 					idom, first = pred, false
 				default:
-					idom = o.commonDominator(idom, pred)
+					idom = o.intersect(idom, pred, search)
 				}
 			}
 			info := &o.info[b.ID]
@@ -161,16 +172,28 @@ func (o *optimizer) findDominators() {
 	}
 }
 
-func (o *optimizer) commonDominator(a, b *ir.Block) *ir.Block {
+// intersect finds a common dominator while the tree is being built. It marks the blocks that it passes, and stops at one that this
+// search has passed before, which a dominates. That keeps a join of many edges linear.
+func (o *optimizer) intersect(a, b *ir.Block, search int32) *ir.Block {
 	for a != b {
 		if a == nil || b == nil {
 			return nil
 		}
-		if o.rank(a) > o.rank(b) {
+		switch info := &o.info[b.ID]; {
+		case o.rank(a) > info.rank:
 			a = o.info[a.ID].idom
-		} else {
-			b = o.info[b.ID].idom
+		case info.enter == search:
+			return a
+		default:
+			info.enter, b = search, info.idom
 		}
+	}
+	return a
+}
+
+func (g *graph) commonDominator(a, b *ir.Block) *ir.Block {
+	for a != nil && !g.dominates(a, b) {
+		a = g.info[a.ID].idom
 	}
 	return a
 }

@@ -13,6 +13,7 @@ const (
 	erraticBranchCost = 10
 	erratic           = 0.75 // a branch less one-sided than this is often mispredicted
 	predictable       = 0.92 // and one more so is cheaper than any select
+	floatSelectCost   = 3
 	maxSelectNesting  = 4
 )
 
@@ -55,15 +56,19 @@ func (o *optimizer) convertBranch(block *ir.Block, forVectors bool) bool {
 	var joins [2]*ir.Block
 	var edges [2]int
 	for i, succ := range block.Succs {
-		joins[i], edges[i] = succ, block.PredIndex(i)
+		from, edge := block, i
 		if len(succ.Preds) == 1 && len(succ.Succs) == 1 && succ.Weight != 0 {
-			arms[i], joins[i], edges[i] = succ.Values[:len(succ.Values)-1], succ.Succs[0], succ.PredIndex(0)
+			arms[i], from, edge = succ.Values[:len(succ.Values)-1], succ, 0
 		}
+		if joins[i] = from.Succs[edge]; len(joins[i].Preds) > maxEdges {
+			return false
+		}
+		edges[i] = from.PredIndex(edge)
 		if len(arms[i]) > erraticBranchCost || slices.ContainsFunc(arms[i], func(v *ir.Value) bool { return !canSpeculate(v, branch, forVectors) }) {
 			return false
 		}
 	}
-	if joins[0] != joins[1] || !forVectors && len(arms[0])+len(arms[1])+selectsCost(joins[0].Phis(), edges) > branchCost(branch) {
+	if joins[0] != joins[1] || !forVectors && len(arms[0])+len(arms[1])+selectsCost(joins[0].Phis(), edges, branch) > branchCost(branch) {
 		return false
 	}
 	b := ir.Builder{Func: o.Func, Block: block, Pos: branch.Pos}
@@ -96,13 +101,15 @@ func canSpeculate(v, branch *ir.Value, floats bool) bool {
 	return v.IsPure() && (floats || v.Type.IsInteger()) && v.Op != ir.OpAsType && (v.Op < ir.OpDiv || v.Op > ir.OpURem || v.Type.IsFloat())
 }
 
-func selectsCost(phis []*ir.Value, edges [2]int) int {
+func selectsCost(phis []*ir.Value, edges [2]int, branch *ir.Value) int {
 	cost := 0
 	for _, phi := range phis {
 		switch {
 		case phi.Args[edges[0]] == phi.Args[edges[1]]:
 		case phi.Type.IsInteger():
 			cost++
+		case phi.Type == branch.Args[0].Type:
+			cost += floatSelectCost
 		default:
 			return math.MaxInt32
 		}

@@ -15,13 +15,17 @@ func (o *optimizer) threadJumps() bool {
 	changed := false
 	for _, b := range o.Blocks {
 		phis, end := b.Phis(), b.Terminator()
-		if end.Op != ir.OpIf || len(phis) == 0 || len(b.Values)-len(phis) > maxThreaded || o.isLoopHeader(b) {
+		if end.Op != ir.OpIf || len(phis) == 0 || len(b.Values)-len(phis) > maxThreaded || len(b.Preds) > maxEdges || o.isLoopHeader(b) {
 			continue
 		}
 		for i := len(b.Preds) - 1; i >= 0 && len(b.Preds) > 1; i-- {
-			if holds, known := ir.Decide(end.Cond, alongEdge(end.Args[0], b, i), alongEdge(end.Args[1], b, i)); known {
+			x, y := alongEdge(end.Args[0], b, i), alongEdge(end.Args[1], b, i)
+			if holds, known := ir.Decide(end.Cond, x, y); known {
 				o.cloneForEdge(b, i).KeepSucc(succIndex(holds))
 				end.Aux, changed = 0, true // the profile described every path
+			} else if x.Op == ir.OpCompare && x != end.Args[0] && y.IsConst() {
+				o.cloneForEdge(b, i) // to branch on the comparison itself
+				changed = true
 			}
 		}
 	}
