@@ -65,13 +65,14 @@ func Open(framework locate.Framework) (vm.Library, error) {
 // Load implements vm.Library.
 func (l *Library) Load(rt *vm.Runtime) (*types.Module, error) {
 	l.rt = rt
-	l.Reflector = reflection.New(rt)
-	l.linker = interop.NewLinker(rt, l.Reflector, l.folder)
+	reflector := reflection.New(rt)
+	l.Reflector = reflector
+	l.linker = interop.NewLinker(rt, reflector, l.folder)
 
 	t := &l.table
 	threading.Bind(t, l.setErrno)
-	l.Reflector.AddTo(t)
-	emit.New(rt, l.Reflector).AddTo(t)
+	reflector.AddTo(t)
+	emit.New(rt, reflector).AddTo(t)
 	l.linker.AddTo(t)
 	l.bindObjects(t)
 	l.bindMethodTables(t)

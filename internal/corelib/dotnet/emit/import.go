@@ -29,13 +29,7 @@ func (e *Emitter) importers() map[string]editor {
 		},
 		"ModuleBuilder_GetMemberRef": func(m *module, c *vm.Call) metadata.Token {
 			source := e.moduleArg(c, 1)
-			if source == m {
-				m.refresh()
-			} else {
-				m.mutex.Unlock()
-				source.Refresh()
-				m.mutex.Lock()
-			}
+			m.unlocked(source.Refresh)
 			return m.importMember(tokenArg(c, 2), source.Module, tokenArg(c, 3))
 		},
 		"ModuleBuilder_GetMemberRefOfMethodInfo": func(m *module, c *vm.Call) metadata.Token {
@@ -149,16 +143,16 @@ func (m *module) importToken(source *types.Module, token metadata.Token) metadat
 		case metadata.TableTypeRef:
 			return m.typeRef(m.importToken(source, scope), namespace, name)
 		case metadata.TableAssemblyRef:
-			source = m.resolveUnlocked(source, scope)
+			m.unlocked(func() { source = vm.Must(source.Assembly(scope)) }) // It may run a program's handlers.
 		default:
 		}
 	}
 	return m.typeRef(m.importAssembly(source), namespace, name)
 }
 
-// resolveUnlocked finds an assembly, which may run a program's handlers.
-func (m *module) resolveUnlocked(source *types.Module, reference metadata.Token) *types.Module {
+// unlocked runs f in the middle of an edit.
+func (m *module) unlocked(f func()) {
 	m.mutex.Unlock()
 	defer m.mutex.Lock()
-	return vm.Must(source.Assembly(reference))
+	f()
 }

@@ -29,7 +29,7 @@ type nameParts struct {
 	version      [4]uint16
 	culture, key uintptr
 	keySize      int32
-	flags        metadata.AssemblyFlags
+	_            metadata.AssemblyFlags
 }
 
 // NameAt reads a NativeAssemblyNameParts.
