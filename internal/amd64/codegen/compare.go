@@ -16,9 +16,9 @@ var (
 		ir.EQ: x64.OrderedEqual, ir.NE: x64.UnorderedOrNotEqual,
 		ir.GE: x64.AboveOrEqual, ir.GT: x64.Above, ir.ULT: x64.Below, ir.ULE: x64.BelowOrEqual,
 	}
-	// predicates gives the operand of CMPSD for each of floatConds. Only the first two exist without AVX.
+	// predicates gives the operand of CMPSD for each of floatConds. Only the first row exists without AVX.
 	predicates = [...]byte{
-		x64.OrderedEqual: 0, x64.UnorderedOrNotEqual: 4,
+		x64.OrderedEqual: 0, x64.UnorderedOrNotEqual: 4, x64.Parity: 3, x64.NoParity: 7,
 		x64.AboveOrEqual: 0x0D, x64.Above: 0x0E, x64.Below: 0x09, x64.BelowOrEqual: 0x0A,
 	}
 )
@@ -80,7 +80,11 @@ type knownFlags struct {
 func (c *Compiler) comparison(v *ir.Value) comparison {
 	x, y, cond := comparands(v)
 	if x.Type.IsFloat() {
-		return comparison{form: floats, cond: floatConds[cond], size: uint8(x.Type.Size()), reg: c.use(x, 0), rm: c.source(y, 0)}
+		k := comparison{form: floats, cond: floatConds[cond], size: uint8(x.Type.Size()), reg: c.use(x, 0), rm: c.source(y, 0)}
+		if x == y && cond <= ir.NE {
+			k.cond = [...]x64.Cond{ir.EQ: x64.NoParity, ir.NE: x64.Parity}[cond] // a test for NaN
+		}
+		return k
 	}
 	k := comparison{cond: integerConds[cond], size: uint8(x.Type.Size())}
 	imm, isImm := immediate(y)

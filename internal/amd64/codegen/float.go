@@ -110,33 +110,38 @@ func (c *Compiler) floatUnary(v *ir.Value) {
 func (c *Compiler) intToFloat(v *ir.Value) {
 	size := v.Args[0].Type.Size()
 	op := x64.VFromInt.Scalar(v.Type.Size())
-	if v.Op == ir.OpIntToFloat || size == 4 {
-		if v.Op == ir.OpUIntToFloat {
-			size = 8
+	if v.Op == ir.OpUIntToFloat {
+		if size == 8 && !v.Args[0].IsNonNegative() {
+			c.unsignedToFloat(v, op|x64.W)
+			return
 		}
-		if x, d := c.source(v.Args[0], 0), c.def(v); !c.planning {
-			c.asm.Zero(d)
-			c.asm.Vector3(op.Sized(size), d, d, x)
-		}
-		return
+		size = 8
 	}
-	x, t, d := c.use(v.Args[0], 0), c.temp(), c.def(v)
+	if x, d := c.source(v.Args[0], 0), c.def(v); !c.planning {
+		c.asm.Zero(d)
+		c.asm.Vector3(op.Sized(size), d, d, x)
+	}
+}
+
+// unsignedToFloat halves a large number, keeping the lost bit so that the rounding
+// is the same, and doubles the result. It has no branch, as such numbers are often random.
+func (c *Compiler) unsignedToFloat(v *ir.Value, convert x64.Op) {
+	x, t, u, d := c.use(v.Args[0], 0), c.temp(), c.temp(), c.def(v)
 	if c.planning {
 		return
 	}
-	c.asm.Zero(d)
-	c.asm.Vector3(op|x64.W, d, d, x64.R(x))
-	c.asm.Test(8, x)
-	done := c.asm.Skip(x64.NoSign)
-	// Halve, keeping the lost bit so that the rounding is the same, and double again.
 	c.asm.Mov(8, t, x64.R(x))
 	c.asm.ShiftImm(x64.Shr, 8, x64.R(t), 1)
-	even := c.asm.Skip(x64.AboveOrEqual)
-	c.asm.ALUImm(x64.Or, 8, x64.R(t), 1)
-	c.asm.Bind(even)
-	c.asm.Vector3(op|x64.W, d, d, x64.R(t))
-	c.asm.Vector3(x64.VAdd.Scalar(v.Type.Size()), d, d, x64.R(d))
-	c.asm.Bind(done)
+	c.asm.Mov(4, u, x64.R(x))
+	c.asm.ALUImm(x64.And, 4, x64.R(u), 1)
+	c.asm.ALU(x64.Or, 8, t, x64.R(u))
+	c.asm.Mov(8, u, x64.R(x))
+	c.asm.ShiftImm(x64.Shr, 8, x64.R(u), 63)
+	c.asm.Cmov(x64.Equal, 8, t, x64.R(x))
+	c.asm.Zero(d)
+	c.asm.Vector3(convert, d, d, x64.R(t))
+	c.asm.Lea(t, c.constant(floatBits(v.Type, 1), floatBits(v.Type, 2)))
+	c.asm.Vector3(x64.VMul.Scalar(v.Type.Size()), d, d, x64.Indexed(t, u, 8, 0))
 }
 
 // floatToInt converts, and takes a slow path for any result that may stand for "out of range".
@@ -193,10 +198,14 @@ func (c *Compiler) saturate(p *slowPath) {
 }
 
 func (c *Compiler) floatConstant(t ir.Type, x float64) x64.Operand {
+	return c.constant(floatBits(t, x), 0)
+}
+
+func floatBits(t ir.Type, x float64) uint64 {
 	if t == ir.F32 {
-		return c.constant(uint64(math.Float32bits(float32(x))), 0)
+		return uint64(math.Float32bits(float32(x)))
 	}
-	return c.constant(math.Float64bits(x), 0)
+	return math.Float64bits(x)
 }
 
 func ucomis(t ir.Type) x64.Op {

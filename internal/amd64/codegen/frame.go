@@ -208,31 +208,47 @@ func (c *Compiler) endFilter(v *ir.Value) {
 	}
 }
 
+// allocaUnit is what OpAlloca rounds up to, and clears at a time.
+const allocaUnit = 64
+
 func (c *Compiler) alloca(v *ir.Value) {
-	size, t, d := c.use(v.Args[0], late), c.temp(), c.def(v)
+	const largest = 1 << 30
+	var size x64.Reg
+	known := v.Args[0].IsConst() && uint64(v.Args[0].Aux) <= largest
+	if !known {
+		size = c.use(v.Args[0], 0)
+	}
+	t, d := c.temp(), c.def(v)
 	if c.planning {
 		c.hasAlloca, c.blocks[c.block.ID].usesFrame = true, true
 		return
 	}
-	c.asm.Mov(8, t, x64.R(x64.RSP))
-	c.asm.ALU(x64.Sub, 8, t, link.Field(abi.ThreadStackLimit))
-	c.asm.Branch(x64.Below, c.trap(v, ir.StackOverflow))
-	c.asm.ALU(x64.Cmp, 8, size, x64.R(t))
-	c.asm.Branch(x64.AboveOrEqual, c.trap(v, ir.StackOverflow))
-	c.asm.Lea(t, x64.Mem(size, 15))
-	c.asm.ALUImm(x64.And, 8, x64.R(t), -16)
-	c.asm.ALU(x64.Sub, 8, x64.RSP, x64.R(t))
-	c.asm.Store(8, x64.Mem(x64.RBP, -c.stackTop), x64.RSP)
-	c.asm.Lea(d, x64.Mem(x64.RSP, c.outgoing))
+	// A size of zero gets a unit too, which spares the loop a test.
+	if known {
+		c.asm.MovImm(t, (max(v.Args[0].Aux, 1)+allocaUnit-1)&-allocaUnit)
+	} else {
+		c.asm.ALUImm(x64.Cmp, 8, x64.R(size), largest)
+		c.asm.Branch(x64.Above, c.trap(v, ir.StackOverflow))
+		c.asm.Lea(t, x64.Mem(size, allocaUnit))
+		c.asm.ALUImm(x64.And, 4, x64.R(t), -allocaUnit)
+	}
+	c.asm.Mov(8, d, x64.R(x64.RSP))
+	c.asm.ALU(x64.Sub, 8, d, x64.R(t))
+	c.asm.ALU(x64.Cmp, 8, d, link.Field(abi.ThreadStackLimit))
+	c.asm.Branch(x64.Less, c.trap(v, ir.StackOverflow))
+	c.asm.Mov(8, x64.RSP, x64.R(d))
+	c.asm.Store(8, x64.Mem(x64.RBP, -c.stackTop), d)
+	if c.outgoing > 0 {
+		c.asm.ALUImm(x64.Add, 8, x64.R(d), c.outgoing)
+	}
 	if v.Aux == 0 {
 		return
 	}
 	c.asm.Zero(scratch)
-	c.asm.Test(8, t)
-	empty := c.asm.Skip(x64.Equal)
-	more := c.asm.Mark()
-	c.asm.VectorStore(16, x64.Indexed(d, t, 1, -16), scratch)
-	c.asm.ALUImm(x64.Sub, 8, x64.R(t), 16)
+	more, step := c.asm.Mark(), c.chunk(allocaUnit, allocaUnit)
+	for offset := step; offset <= allocaUnit; offset += step {
+		c.asm.VectorStore(int(step), x64.Indexed(d, t, 1, -offset), scratch)
+	}
+	c.asm.ALUImm(x64.Sub, 4, x64.R(t), allocaUnit)
 	c.asm.Branch(x64.NotEqual, more)
-	c.asm.Bind(empty)
 }
