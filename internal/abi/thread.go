@@ -29,6 +29,8 @@ type Thread struct {
 	// statics: of this thread's block for that type, or zero until wanted.
 	Statics     uintptr
 	StaticCount uint64
+
+	HashSeed uint32 // for the next identity hash code
 }
 
 // Offsets in a Thread.
@@ -43,5 +45,6 @@ const (
 	ThreadObject        = int(unsafe.Offsetof(Thread{}.Object))
 	ThreadStackLimit    = int(unsafe.Offsetof(Thread{}.StackLimit))
 	ThreadStatics       = int(unsafe.Offsetof(Thread{}.Statics))
+	ThreadHashSeed      = int(unsafe.Offsetof(Thread{}.HashSeed))
 	ThreadStaticCount   = int(unsafe.Offsetof(Thread{}.StaticCount))
 )

@@ -26,7 +26,7 @@ func (rt *Runtime) AddCallback(serve func(t *Thread, frame *engine.CFrame)) uint
 
 func (h host) Callback(id uint64, frame *engine.CFrame) {
 	t := h.t
-	defer t.endRequest(t.mark())
+	defer t.endRequest(t.beginRequest())
 	t.serveCallback(id, frame)
 }
 

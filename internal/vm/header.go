@@ -13,6 +13,9 @@ import (
 const (
 	hashOffset = -4
 	hashMask   = 1<<31 - 1
+
+	// Each thread draws hash codes from a linear congruential generator, and keeps 26 bits as .NET does.
+	hashMultiplier, hashIncrement, hashShift = 1664525, 1013904223, 6
 )
 
 // HashCode returns an object's identity hash, which stays the same when it moves. That of null is zero.
@@ -22,9 +25,9 @@ func (t *Thread) HashCode(object Ref) int32 {
 	}
 	half := abi.At[atomic.Uint32](uintptr(object) - 4)
 	for half.Load()&hashMask == 0 {
-		t.hashSeed = t.hashSeed*1664525 + 1013904223
+		t.State.HashSeed = t.State.HashSeed*hashMultiplier + hashIncrement
 		old := half.Load() &^ hashMask
-		half.CompareAndSwap(old, old|t.hashSeed>>6) // 26 bits, as on .NET
+		half.CompareAndSwap(old, old|t.State.HashSeed>>hashShift)
 	}
 	return int32(half.Load() & hashMask)
 }
@@ -42,9 +45,9 @@ func (rt *Runtime) bindHeaderMethod(m *types.Method) Binding {
 	case owner.Name == "RuntimeHelpers" && m.IsStatic():
 		switch m.Name {
 		case "GetHashCode":
-			return Binding{Native: hashNative, Body: hashStub(m, true)}
+			return Binding{Native: hashNative, Body: rt.hashStub(m, true)}
 		case "TryGetHashCode":
-			return Binding{Native: hashNative, Body: hashStub(m, false)}
+			return Binding{Native: hashNative, Body: rt.hashStub(m, false)}
 		}
 	}
 	return Binding{}
@@ -64,8 +67,8 @@ func enterNative(c *Call) {
 	*taken = c.MonitorEnter(c.Ref(0), -1)
 }
 
-// hashStub reads the hash code. If assign is set, it asks Go for one that is missing.
-func hashStub(m *types.Method, assign bool) *il.Body {
+// hashStub reads the hash code. If assign is set, it makes one that is missing.
+func (rt *Runtime) hashStub(m *types.Method, assign bool) *il.Body {
 	var b il.Builder
 	slow, done := b.NewLabel(), b.NewLabel()
 	b.Arg(0)
@@ -80,6 +83,7 @@ func hashStub(m *types.Method, assign bool) *il.Body {
 		b.Op(opcode.Dup)
 		b.Branch(opcode.Brtrue, done)
 		b.Op(opcode.Pop)
+		rt.emitNewHash(&b, slow)
 	} else {
 		emitKeepAlive(&b, m.Module)
 		b.Branch(opcode.Br, done)
@@ -90,6 +94,38 @@ func hashStub(m *types.Method, assign bool) *il.Body {
 	b.Mark(done)
 	b.Op(opcode.Ret)
 	return b.Body()
+}
+
+// emitNewHash gives the first argument a hash code and returns it, unless its header has changed meanwhile.
+func (rt *Runtime) emitNewHash(b *il.Builder, slow il.Label) {
+	swap := rt.compareExchange()
+	if swap == nil {
+		return
+	}
+	hash := b.NewLocal(rt.Loader.Primitive(types.I4))
+	b.Thread()
+	b.Int(int32(abi.ThreadHashSeed))
+	b.Op(opcode.Add, opcode.Dup, opcode.LdindI4)
+	b.Int(hashMultiplier)
+	b.Op(opcode.Mul)
+	b.Int(hashIncrement)
+	b.Op(opcode.Add, opcode.Dup)
+	b.Int(hashShift)
+	b.Op(opcode.ShrUn)
+	b.Store(hash)
+	b.Op(opcode.StindI4)
+
+	b.Load(hash)
+	b.Branch(opcode.Brfalse, slow)
+	b.Arg(0)
+	b.Int(hashOffset)
+	b.Op(opcode.Add)
+	b.Load(hash)
+	b.Int(0)
+	b.Method(opcode.Call, swap)
+	b.Branch(opcode.Brtrue, slow)
+	b.Load(hash)
+	b.Op(opcode.Ret)
 }
 
 func emitKeepAlive(b *il.Builder, core *types.Module) {

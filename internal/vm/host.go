@@ -13,17 +13,23 @@ import (
 // defers Thread.endRequest, which turns a panic into a managed exception.
 type host struct{ t *Thread }
 
+func (t *Thread) beginRequest() mark {
+	t.raceAcquire()
+	return t.mark()
+}
+
 // endRequest releases what was pinned since m. It must be the deferred function itself.
 func (t *Thread) endRequest(m mark) {
 	if p := recover(); p != nil {
 		t.deliver(p)
 	}
 	t.release(m)
+	t.raceRelease()
 }
 
 func (h host) Native(id uint64, words []uint64) {
 	t := h.t
-	defer t.endRequest(t.mark())
+	defer t.endRequest(t.beginRequest())
 	t.poll()
 	if id < firstNativeID {
 		t.helper(translate.Helper(id), words)
@@ -34,38 +40,38 @@ func (h host) Native(id uint64, words []uint64) {
 
 func (h host) Prepare(id uint32) uintptr {
 	t := h.t
-	defer t.endRequest(t.mark())
+	defer t.endRequest(t.beginRequest())
 	return t.prepare(t.Loader.MethodByID(id)).Entry
 }
 
 func (h host) ResolveSlot(table *abi.MethodTable, slot int) uintptr {
 	t := h.t
-	defer t.endRequest(t.mark())
+	defer t.endRequest(t.beginRequest())
 	return t.link(codeUser{table: table, slot: slot}, Must(t.typeOfTable(table).SlotMethod(slot)))
 }
 
 func (h host) Lookup(cache *abi.TypeCache, table *abi.MethodTable) uintptr {
 	t := h.t
-	defer t.endRequest(t.mark())
+	defer t.endRequest(t.beginRequest())
 	return t.answer(cache, table)
 }
 
 func (h host) New(table *abi.MethodTable, length int64) Ref {
 	t := h.t
-	defer t.endRequest(t.mark())
+	defer t.endRequest(t.beginRequest())
 	return t.allocate(table, length)
 }
 
 func (h host) InitType(table *abi.MethodTable) {
 	t := h.t
-	defer t.endRequest(t.mark())
+	defer t.endRequest(t.beginRequest())
 	t.poll()
 	t.InitType(t.typeOfTable(table))
 }
 
 func (h host) CheckArrayStore(array, object Ref) {
 	t := h.t
-	defer t.endRequest(t.mark())
+	defer t.endRequest(t.beginRequest())
 	if !t.canCast(object.Table(), t.TypeOf(array).Elem) {
 		t.raise(t.NewException("System.ArrayTypeMismatchException", ""), false)
 	}
@@ -75,13 +81,13 @@ func (h host) Hot(counter uintptr) { h.t.hot(counter) }
 
 func (h host) Park() {
 	t := h.t
-	defer t.endRequest(t.mark())
+	defer t.endRequest(t.beginRequest())
 	t.poll()
 }
 
 func (h host) Trap(trap ir.Trap, object Ref, target uintptr) {
 	t := h.t
-	defer t.endRequest(t.mark())
+	defer t.endRequest(t.beginRequest())
 	switch trap {
 	case ir.StackOverflow:
 		t.die("Stack overflow.")

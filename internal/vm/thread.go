@@ -5,7 +5,6 @@ import (
 	"iter"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -35,7 +34,6 @@ type Thread struct {
 	unhandledIsFatal bool
 	awaiting         *initialization
 	deepLocks        []deepLock
-	hashSeed         uint32
 	sampledAt        time.Duration
 	atExit           []func()
 
@@ -45,18 +43,6 @@ type Thread struct {
 	// Guarded by threadSet.mu.
 	osThread            uint64
 	background, started bool
-}
-
-// threadSet lists a runtime's threads.
-type threadSet struct {
-	mu         sync.Mutex
-	byID       map[uint32]*Thread
-	attached   []*Thread // those that have stacks; changing it also takes the world's read lock
-	lastID     uint32
-	foreground int           // threads that keep the program alive, apart from Main's
-	changed    chan struct{} // closed when foreground falls to zero
-	users      int           // goroutines that need the runtime's memory, and one for its owner
-	closed     atomic.Bool
 }
 
 // DefaultStackSize is the stack of a thread that asks for no size: that of the main thread on Linux.
@@ -72,41 +58,11 @@ func (rt *Runtime) NewThread() *Thread {
 		s.lastID = (s.lastID + 1) & lockOwnerMask
 		t.id = s.lastID
 	}
-	t.hashSeed = t.id * 0x9E3779B9
 	return keepFirst(&s.byID, t.id, t)
 }
 
 // ID returns the managed thread id. Any goroutine may call it.
 func (t *Thread) ID() int { return int(t.id) }
-
-// ThreadByID returns a thread that has not ended, or nil.
-func (rt *Runtime) ThreadByID(id int) *Thread {
-	rt.threads.mu.Lock()
-	defer rt.threads.mu.Unlock()
-	return rt.threads.byID[uint32(id)]
-}
-
-// CurrentThread returns the managed thread that the caller runs on, or nil.
-func (rt *Runtime) CurrentThread() *Thread {
-	id := osThreadID()
-	rt.threads.mu.Lock()
-	defer rt.threads.mu.Unlock()
-	for _, t := range slices.Backward(rt.threads.attached) {
-		if t.osThread == id {
-			return t
-		}
-	}
-	return nil
-}
-
-// Discard frees the id of a thread that was never started. Any goroutine may call it.
-func (t *Thread) Discard() {
-	t.threads.mu.Lock()
-	defer t.threads.mu.Unlock()
-	if !t.started && t.osThread == 0 {
-		delete(t.threads.byID, t.id)
-	}
-}
 
 // Start runs body on a new goroutine. An exception that leaves it ends the run.
 // The caller is another, running thread; object becomes State.Object.
@@ -175,8 +131,8 @@ func (t *Thread) OSThreadID() uint64 { return osThreadID() }
 
 // run calls body as the outermost Go frame of an attached thread.
 func (t *Thread) run(body func(t *Thread)) (err error) {
-	defer t.release(t.mark())
 	defer t.leave()
+	defer t.release(t.mark())
 	s := capture(func() {
 		t.enter()
 		t.startLibrary()
@@ -217,7 +173,7 @@ func (t *Thread) attach(stackSize int) error {
 		return err
 	}
 	t.stack, t.State, t.frames = stack, stack.State(), stack.Frames()
-	t.State.ID = t.id
+	t.State.ID, t.State.HashSeed = t.id, t.id*0x9E3779B9
 	t.counts.threads.Add(1)
 	if t.Config.Sample != nil {
 		t.sampledAt = threadTime()
@@ -257,49 +213,6 @@ func (t *Thread) finish() {
 // Done is closed when the thread has ended. Any goroutine may call it.
 func (t *Thread) Done() <-chan struct{} { return t.done }
 
-// SetBackground says whether the program may end without this thread. Any goroutine may call it.
-func (t *Thread) SetBackground(background bool) {
-	t.changeState(func() { t.background = background })
-}
-
-// IsBackground is the inverse of SetBackground.
-func (t *Thread) IsBackground() bool {
-	t.threads.mu.Lock()
-	defer t.threads.mu.Unlock()
-	return t.background
-}
-
-// changeState keeps the count of foreground threads across a change.
-func (t *Thread) changeState(change func()) {
-	s := &t.threads
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if t.started && !t.background {
-		s.foreground--
-	}
-	change()
-	if t.started && !t.background {
-		s.foreground++
-	}
-	if s.foreground == 0 && s.changed != nil {
-		close(s.changed)
-		s.changed = nil
-	}
-}
-
-func (t *Thread) awaitForeground() {
-	s := &t.threads
-	s.mu.Lock()
-	if s.foreground == 0 {
-		s.mu.Unlock()
-		return
-	}
-	none := make(chan struct{})
-	s.changed = none
-	s.mu.Unlock()
-	t.Await(none, -1)
-}
-
 // StackRemaining returns about how many bytes of stack are left.
 func (t *Thread) StackRemaining() int {
 	for frame := range t.frames {
@@ -308,26 +221,4 @@ func (t *Thread) StackRemaining() int {
 		}
 	}
 	return DefaultStackSize
-}
-
-// addUser keeps the runtime's memory until dropUser. It fails once the run has ended.
-func (rt *Runtime) addUser() bool {
-	rt.threads.mu.Lock()
-	defer rt.threads.mu.Unlock()
-	if rt.ended.Load() != nil {
-		return false
-	}
-	rt.threads.users++
-	return true
-}
-
-func (rt *Runtime) dropUser() error {
-	rt.threads.mu.Lock()
-	rt.threads.users--
-	last := rt.threads.users == 0
-	rt.threads.mu.Unlock()
-	if last {
-		return rt.free()
-	}
-	return nil
 }

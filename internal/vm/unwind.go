@@ -53,9 +53,11 @@ type exceptionState struct {
 func (t *Thread) pushBoundary() {
 	t.boundaries = append(t.boundaries, boundary{t.catching, len(t.flights)})
 	t.catching = false
+	t.raceRelease()
 }
 
 func (t *Thread) popBoundary() {
+	t.raceAcquire()
 	b := t.boundaries[len(t.boundaries)-1]
 	t.boundaries, t.flights, t.catching = t.boundaries[:len(t.boundaries)-1], t.flights[:b.flights], b.catches
 }

@@ -21,6 +21,7 @@ const (
 func (t *Thread) enter() {
 	t.running.Store(true)
 	t.poll()
+	t.raceAcquire()
 }
 
 // leave makes the thread count as stopped.
@@ -80,7 +81,9 @@ func (t *Thread) stopWorld(work func()) {
 		defer t.restart(threads)
 		t.awaitStop(threads)
 	}
+	t.raceAcquire()
 	work()
+	t.raceRelease()
 	t.offerSample("(collecting)", nil)
 }
 

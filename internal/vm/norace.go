@@ -1,0 +1,6 @@
+//go:build !race
+
+package vm
+
+func (rt *Runtime) raceAcquire() {}
+func (rt *Runtime) raceRelease() {}
