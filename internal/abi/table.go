@@ -17,7 +17,7 @@ type MethodTable struct {
 	Auxiliary uintptr // CoreCLR's flags, and the RuntimeType
 	RefMap    uintptr // if RefMask is too short: a uint32 count, then that many uint32 word indexes
 	Element   uintptr // of an array: the element's type handle
-	Nullable  uint64  // CoreCLR's offset and size of a Nullable's value
+	Nullable  uint64  // CoreCLR's offset and size of a Nullable's value; of an enum, its underlying type's table
 
 	Initialized uint32 // non-zero once the type initialiser has finished
 	ElementType uint32 // reserved for the class library binding
@@ -40,6 +40,7 @@ const (
 const (
 	TableHash        = int(unsafe.Offsetof(MethodTable{}.Hash))
 	TableElement     = int(unsafe.Offsetof(MethodTable{}.Element))
+	TableUnderlying  = int(unsafe.Offsetof(MethodTable{}.Nullable))
 	TableInitialized = int(unsafe.Offsetof(MethodTable{}.Initialized))
 	TableSupers      = int(unsafe.Offsetof(MethodTable{}.Supers))
 	TableSlots       = int(unsafe.Sizeof(MethodTable{}))

@@ -76,7 +76,11 @@ func (t *Translator) leaveMethod() {
 	switch f := t.frame; {
 	case f.gathersReturns:
 		if f.convention.Result.ByAddress {
-			t.push(t.owned(t.pop()))
+			it := t.pop()
+			if v := it.value; v.Op == ir.OpSlotAddr && int(v.Aux) >= f.firstSlot {
+				it.facts &^= borrowed // the method's own variable, which it has no more use for
+			}
+			t.push(t.owned(it))
 		}
 		t.jump(&f.returns)
 	case t.options.Loop != 0:

@@ -17,10 +17,11 @@ type frame struct {
 	convention *Convention
 	*plan
 
-	base   int        // of its stack
-	site   ir.Pos     // of the call that it is inlined at
-	outer  *ir.Region // around that call
-	weight float32
+	base      int        // of its stack
+	site      ir.Pos     // of the call that it is inlined at
+	outer     *ir.Region // around that call
+	weight    float32
+	firstSlot int // later ones are its own
 	// returns gathers the ret instructions, unless they leave the function directly.
 	returns        join
 	gathersReturns bool
@@ -50,7 +51,7 @@ func (t *Translator) pushFrame(m *types.Method) *frame {
 	f := t.frames[depth]
 	*f = frame{
 		caller: t.frame, depth: depth, method: m, info: t.shared.info(m),
-		site: t.b.Pos, outer: t.b.Block.Region, weight: t.b.Block.Weight,
+		site: t.b.Pos, outer: t.b.Block.Region, weight: t.b.Block.Weight, firstSlot: len(t.b.Slots),
 		variables: f.variables, blocks: f.blocks, regions: f.regions,
 	}
 	t.frame = f

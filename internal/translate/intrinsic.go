@@ -88,6 +88,8 @@ func systemIntrinsic(m *types.Method) intrinsic {
 		return spanIntrinsic(m.Name)
 	case "MemoryExtensions":
 		return extensionIntrinsic(m.Name)
+	case "SpanHelpers":
+		return blockIntrinsic(m.Name)
 	case "Array":
 		return arrayIntrinsic(m.Name)
 	case "Type":

@@ -79,3 +79,19 @@ func allocateUninitialized(t *Translator, c *call) bool {
 	t.newVector(c.method.Args[0], t.pop().value)
 	return true
 }
+
+// blockIntrinsic sends the library's copies to the back end, which has wider moves than its CIL does.
+func blockIntrinsic(name string) intrinsic {
+	switch name {
+	case "Memmove":
+		return always(func(t *Translator, _ *call) { t.copyBlock() })
+	case "ClearWithoutReferences":
+		return always(func(t *Translator, _ *call) {
+			size := t.pop()
+			t.pushValue(t.int32(0))
+			t.push(size)
+			t.fillBlock()
+		})
+	}
+	return nil
+}

@@ -163,17 +163,11 @@ func (t *Translator) unbox(box item, class *types.Type) ir.Place {
 	if !class.IsValueType() {
 		t.invalid("unbox needs a value type, and %s is not one (III.4.32)", class)
 	}
-	done := t.newJoin()
 	if !class.IsNullable() {
-		if t.fork(ir.EQ, t.tableOf(box), t.table(class), &done) {
-			t.b.Block.Weight = t.coldUnless(done.first == 0)
-			t.helper(HelperUnbox, ir.Void, box.value, t.table(class))
-			t.jump(&done)
-		}
-		t.land(&done)
+		t.checkBox(box, class)
 		return payload(box)
 	}
-	place, inner := t.temporary(t.shape(class)), class.Args[0]
+	place, inner, done := t.temporary(t.shape(class)), class.Args[0], t.newJoin()
 	t.clear(place, t.shape(class))
 	if t.fork(ir.EQ, box.value, t.null(), &done) {
 		box = t.cast(box, inner)
@@ -185,12 +179,24 @@ func (t *Translator) unbox(box item, class *types.Type) ir.Place {
 	return place
 }
 
-// coldUnless returns the weight for the unlikely side of a fork: zero, unless it is the only side.
-func (t *Translator) coldUnless(only bool) float32 {
-	if only {
-		return t.b.Block.Weight
+// checkBox makes sure that an object can be unboxed as a class: an enum and its underlying type pass for each other.
+func (t *Translator) checkBox(box item, class *types.Type) {
+	differs, done, table := t.newJoin(), t.newJoin(), t.tableOf(box)
+	t.fork(ir.NE, table, t.table(class), &differs)
+	t.jump(&done)
+	if done.first == 0 && t.land(&differs) || t.landCold(&differs) {
+		switch underlying := class.Underlying(); {
+		case underlying != class:
+			t.fork(ir.EQ, table, t.table(underlying), &done)
+		case class.Kind.IsInteger():
+			t.fork(ir.EQ, t.loadWord(constantAt(table, abi.TableUnderlying)), t.table(class), &done)
+		}
 	}
-	return 0
+	if t.reachable() {
+		t.helper(HelperUnbox, ir.Void, box.value, t.table(class))
+		t.jump(&done)
+	}
+	t.land(&done)
 }
 
 func (t *Translator) unboxAny(class *types.Type) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/opcode"
 )
 
 // variable is an argument or a local. It lives in a slot, made on first use,
@@ -148,7 +149,23 @@ func (t *Translator) storeVariable(v *variable) {
 		v.defined = true
 	}
 	v.written = true
-	t.assign(v, t.popAs(v.shape))
+	if it := t.popAs(v.shape); t.canAdopt(v, it) {
+		v.address = it.value
+	} else {
+		t.assign(v, it)
+	}
+}
+
+// canAdopt reports whether the slot that a call has just left a large struct in can
+// become a variable's own. Nothing must see the variable while that call is running.
+func (t *Translator) canAdopt(v *variable, it item) bool {
+	f := t.frame
+	if !v.shape.ByAddress || v.address != nil || v.sharedAt != 0 || it.facts&borrowed != 0 || it.value.Op != ir.OpSlotAddr ||
+		len(f.graph.Clauses) > 0 || v.addressTaken && f.has(hasLoop) || f.next-1 == f.graph.Blocks[f.block].First {
+		return false
+	}
+	previous := f.graph.Instrs[f.next-2].Op
+	return previous == opcode.Call || previous == opcode.Callvirt || previous == opcode.Newobj
 }
 
 func (t *Translator) loadVariableAddress(v *variable) {

@@ -208,6 +208,9 @@ func (rt *Runtime) describeObject(table *abi.MethodTable, t *types.Type) {
 		table.Element = abi.AddressOf(&aux.arguments)
 		table.Nullable = uint64(nullableOffset(t)) | uint64(Must(t.Args[0].Layout()).Size)<<32
 	}
+	if t.IsEnum() {
+		table.Nullable = uint64(rt.TypeHandle(t.Underlying()))
+	}
 }
 
 // nullableOffset returns where a Nullable keeps its value; its flag is first.

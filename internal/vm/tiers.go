@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -45,7 +46,7 @@ func (rt *Runtime) hot(counter uintptr) {
 
 func (rt *Runtime) promoteSoon(m *types.Method) {
 	if !rt.methodInfo(m).queued.Swap(true) {
-		rt.optimizeSoon(func() { rt.promote(m) })
+		rt.optimizeSoon(false, func() { rt.promote(m) })
 	}
 }
 
@@ -81,7 +82,7 @@ func (rt *Runtime) hotLoop(m *types.Method, index int) uintptr {
 		}
 	}
 	if !loop.queued.Swap(true) {
-		rt.optimizeSoon(func() { loop.entry.Store(rt.compile(m, translate.Options{Optimize: true, Loop: index + 1}).Entry) })
+		rt.optimizeSoon(true, func() { loop.entry.Store(rt.compile(m, translate.Options{Optimize: true, Loop: index + 1}).Entry) })
 	}
 	return loop.entry.Load()
 }
@@ -93,7 +94,8 @@ type optimizer struct {
 	working bool
 }
 
-func (rt *Runtime) optimizeSoon(job func()) {
+// optimizeSoon queues a job. It is urgent if a thread is stuck in slow code until then.
+func (rt *Runtime) optimizeSoon(urgent bool, job func()) {
 	if rt.Config.Debug.Eager {
 		rt.CurrentThread().Blocking(func() { rt.runOptimizer(job) })
 		return
@@ -101,7 +103,11 @@ func (rt *Runtime) optimizeSoon(job func()) {
 	o := &rt.optimizer
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.queue = append(o.queue, job)
+	if urgent {
+		o.queue = slices.Insert(o.queue, 0, job)
+	} else {
+		o.queue = append(o.queue, job)
+	}
 	if !o.working && rt.addUser() {
 		o.working = true
 		go rt.optimizeQueue()

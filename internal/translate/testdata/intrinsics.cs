@@ -69,6 +69,16 @@ unsafe class Intrinsics
         Try(() => Interlocked.Increment(ref Unsafe.NullRef<int>()));
     }
 
+    struct Wide { public long A, B, C, D, E; }
+
+    static Wide Count(Wide from, int step)
+    {
+        Wide next = default;
+        next.A = from.A + 1;
+        if (step == 1) next.E = from.A++ + next.A;
+        return next;
+    }
+
     static void Structs()
     {
         Mixed mixed = Hide(new Mixed { Inner = Constant, Text = Text });
@@ -86,6 +96,24 @@ unsafe class Intrinsics
         Show(Table.Length, Table[2], Text.Length, Nothing == null, (Small.High | Small.Low).HasFlag(Small.High), Small.High.GetHashCode(),
             Comparer<Large>.Default.Compare(Large.Top, Large.One), Comparer<Small>.Default.Compare(Small.High, Small.Low), Small.Low.Equals(Small.Low));
         Try(() => Table[Hide(3)]);
+        foreach (object box in new object[] { Small.High, (sbyte)1, (byte)1, DayOfWeek.Friday, DateTimeKind.Utc, new sbyte[1], (Action)Main })
+        {
+            Try(() => (sbyte)box);
+            Try(() => (Small)box);
+            Try(() => (DayOfWeek)box);
+        }
+        Wide last = default;
+        for (int i = 0; i < 3; i++)
+        {
+            Wide first = Count(last, i), second = Count(first, i);
+            Show(first.A, first.E, second.A, second.E, last.A);
+            last = second;
+        }
+        int[] shifted = { 1, 2, 3, 4, 5 };
+        Array.Copy(shifted, 0, shifted, 1, 4);
+        shifted.AsSpan(3, 1).Clear();
+        Span<int>.Empty.CopyTo(shifted);
+        Show(string.Concat(shifted));
     }
 
     static void Arrays()
