@@ -63,7 +63,7 @@ type Instruction struct {
 
 // String gives the finding on one line.
 func (f Finding) String() string {
-	return fmt.Sprintf("%s: %s%s [%s]", f.Level, f.place(), f.Message, f.Code)
+	return string(f.Level) + ": " + f.place() + f.Message + " [" + f.Code + "]"
 }
 
 func (f Finding) place() string {
@@ -75,7 +75,7 @@ func (f Finding) place() string {
 	case f.Offset == NoOffset:
 		return f.Type + "::" + f.Method + ": "
 	}
-	return fmt.Sprintf("%s::%s IL_%04x: ", f.Type, f.Method, f.Offset)
+	return f.Type + "::" + f.Method + " " + label(f.Offset) + ": "
 }
 
 // nameMissingOnce keeps the first finding about each missing assembly.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/cil/cil/internal/diag"
@@ -12,37 +13,45 @@ import (
 
 // WriteText writes each finding with its instructions and stack, and then a summary.
 func (r *Report) WriteText(w io.Writer) error {
-	out := bufio.NewWriter(w)
-	line := func(format string, args ...any) {
-		_, _ = out.WriteString(diag.Printable(fmt.Sprintf(format, args...))) // Flush reports a failure.
+	out := bufio.NewWriterSize(w, 1<<16)
+	line := func(parts ...string) {
+		for _, part := range parts {
+			_, _ = out.WriteString(diag.Printable(part)) // Flush reports a failure.
+		}
 		_ = out.WriteByte('\n')
 	}
-	for _, f := range r.Findings {
+	for i := range r.Findings {
+		f := &r.Findings[i]
 		if f.Source != "" {
-			line("%s:%d: %v", f.Source, f.Line, f)
+			line(f.Source, ":", strconv.Itoa(f.Line), ": ", f.String())
 		} else {
-			line("%s: %v", r.Path, f)
+			line(r.Path, ": ", f.String())
 		}
 		for _, in := range f.Listing {
-			marker := " "
+			marker := "    "
 			if in.Offset == f.Offset {
-				marker = ">"
+				marker = "  > "
 			}
-			line("  %s IL_%04x: %s", marker, in.Offset, shorten(in.Text))
+			line(marker, label(in.Offset), ": ", shorten(in.Text))
 		}
 		for _, path := range f.Paths {
 			if path.From == NoOffset {
-				line("    on entry, the stack is %s", stackText(path.Stack))
+				line("    on entry, the stack is ", stackText(path.Stack))
 			} else {
-				line("    from IL_%04x, the stack is %s", path.From, stackText(path.Stack))
+				line("    from ", label(path.From), ", the stack is ", stackText(path.Stack))
 			}
 		}
 		if f.Stack != nil {
-			line("    the stack is %s", stackText(f.Stack))
+			line("    the stack is ", stackText(f.Stack))
 		}
 	}
-	line("%s: %s", r.Path, r.summary())
+	line(r.Path, ": ", r.summary())
 	return out.Flush()
+}
+
+func label(offset int) string {
+	digits := strconv.FormatInt(int64(offset), 16)
+	return "IL_0000"[:max(len("IL_"), len("IL_0000")-len(digits))] + digits
 }
 
 // shorten cuts a long string literal or switch.
@@ -108,7 +117,7 @@ type jsonFinding struct {
 
 // WriteJSON writes one JSON object a line, for each finding.
 func (r *Report) WriteJSON(w io.Writer) error {
-	out := bufio.NewWriter(w)
+	out := bufio.NewWriterSize(w, 1<<16)
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	for _, f := range r.Findings {

@@ -176,19 +176,19 @@ func (w *worker) checkType(row uint32) {
 		w.types++
 	}
 	problems = append(problems, w.checker.Declarations(f, row)...)
-	loads := t != nil && t.Load() == nil
-	for method := range f.Methods(row).All() {
-		token := metadata.TableMethodDef.Token(method)
-		if !w.selects(token) {
-			continue
+	if t != nil && t.Load() == nil {
+		for _, m := range t.Methods() {
+			if w.selects(m.Token) {
+				w.methods++
+				w.keep(w.checker.Method(m))
+			}
 		}
-		if !loads {
-			w.keep(problems) // It says why the method cannot be checked, even if the type is not selected.
-			return
-		}
-		if m, err := w.module.Method(token, types.Context{}); err == nil && m.Owner == t {
-			w.methods++
-			w.keep(w.checker.Method(m))
+	} else {
+		for method := range f.Methods(row).All() {
+			if w.selects(metadata.TableMethodDef.Token(method)) {
+				w.keep(problems) // They say why the method cannot be checked, even if the type is not selected.
+				return
+			}
 		}
 	}
 	w.keep(slices.DeleteFunc(problems, func(p check.Problem) bool { return !w.selects(p.Token) }))

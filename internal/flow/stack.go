@@ -128,7 +128,8 @@ func Compare(op opcode.Op, a, b StackKind) Validity {
 // Unary gives the result of neg, not, ckfinite or a conversion (III.1.5, tables 3 and 8).
 // For brtrue, brfalse and switch only the validity has meaning.
 func Unary(op opcode.Op, a StackKind) (StackKind, Validity) {
-	result, allowed, tolerated := a, false, false
+	result := a
+	var allowed, tolerated bool
 	switch op {
 	case opcode.Neg:
 		allowed = a.IsInteger() || a == Float

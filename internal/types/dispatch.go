@@ -189,7 +189,7 @@ func (t *Type) matchByName(decl *Method, inherited bool) (*Method, error) {
 	accept := func(m methodRow, flags metadata.MethodFlags) bool {
 		return flags&metadata.MethodAccessMask == metadata.MethodPublic && (inherited || int(m.depth) == t.Depth())
 	}
-	def, signature := t.Definition, decl.row().Signature
+	def, signature := t.Definition, decl.blob()
 	for _, interfaces := range [...]func(*Type) []*Type{(*Type).DeclaredInterfaces, (*Type).Interfaces} {
 		for _, iface := range interfaces(def) {
 			if iface.Definition != decl.Owner.Definition || iface.Substitute(t.Context()) != decl.Owner {

@@ -43,14 +43,18 @@ func (l *Loader) NewMethod(owner *Type, name string, flags metadata.MethodFlags,
 // Context returns the context in which m's signature and body are read.
 func (m *Method) Context() Context { return Context{TypeArgs: m.Owner.Args, MethodArgs: m.Args} }
 
-func (m *Method) row() metadata.MethodDefRow { return m.Module.File().MethodDef(m.Token.Row()) }
+func (m *Method) cell(column int) uint32 {
+	return m.Module.File().Cell(metadata.TableMethodDef, m.Token.Row(), column)
+}
+
+func (m *Method) blob() []byte { return m.Module.File().BlobAt(m.cell(columnMethodSignature)) }
 
 // Signature returns m's signature with its generic arguments filled in.
 func (m *Method) Signature() (*Signature, error) {
 	if sig := m.signature.Load(); sig != nil {
 		return sig, nil
 	}
-	sig, err := SigReader{Module: m.Module, Context: m.Context()}.Method(m.row().Signature)
+	sig, err := SigReader{Module: m.Module, Context: m.Context()}.Method(m.blob())
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +86,7 @@ func (m *Method) Body() (*metadata.Body, error) {
 
 // ReadBody is Body without the allocation.
 func (m *Method) ReadBody() (body metadata.Body, ok bool, err error) {
-	row := m.row()
+	row := metadata.MethodDefRow{RVA: m.cell(columnMethodRVA), ImplFlags: m.ImplFlags}
 	if !row.HasBody() {
 		return body, false, nil
 	}
@@ -132,7 +136,7 @@ func (m *Method) ParamCount() int {
 	if sig := m.signature.Load(); sig != nil {
 		return len(sig.Params)
 	}
-	return paramCount(m.row().Signature)
+	return paramCount(m.blob())
 }
 
 // IsVarArg reports whether m takes a variable argument list.
@@ -140,7 +144,7 @@ func (m *Method) IsVarArg() bool {
 	if sig := m.signature.Load(); sig != nil {
 		return sig.CallConv == VarArg
 	}
-	blob := m.row().Signature
+	blob := m.blob()
 	return len(blob) > 0 && metadata.CallConv(blob[0]).Kind() == VarArg
 }
 

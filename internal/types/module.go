@@ -28,6 +28,7 @@ type Module struct {
 	methodSpecs  Table[Method]
 	fieldDefs    Table[Field]
 	fieldRefs    Table[Field]
+	locals       Table[[]Local]
 	// The definitions behind MemberRefs whose parent depends on a context.
 	openMethodRefs Table[Method]
 	openFieldRefs  Table[Field]
@@ -146,7 +147,7 @@ func (m *Module) GlobalType() (*Type, error) { return m.typeDef(1, 0) }
 // EntryPoint returns the method marked .entrypoint, or nil.
 func (m *Module) EntryPoint() (*Method, error) {
 	header := &m.File().CLI
-	token := metadata.Token(header.EntryPoint)
+	token := header.EntryPoint
 	if token.IsNil() || header.Flags&metadata.CLINativeEntryPoint != 0 {
 		return nil, nil
 	}
@@ -155,7 +156,7 @@ func (m *Module) EntryPoint() (*Method, error) {
 		if err != nil {
 			return nil, err
 		}
-		m, token = other, metadata.Token(other.File().CLI.EntryPoint)
+		m, token = other, other.File().CLI.EntryPoint
 	}
 	return m.Method(token, Context{})
 }
@@ -212,5 +213,13 @@ func (m *Module) Locals(token metadata.Token, ctx Context) ([]Local, error) {
 	if token.Table() != metadata.TableStandAloneSig || !f.Has(token) {
 		return nil, m.badToken(token, "a signature of local variables")
 	}
-	return SigReader{Module: m, Context: ctx}.Locals(f.StandAloneSig(token.Row()).Signature)
+	if locals := m.locals.Get(token.Row()); locals != nil {
+		return *locals, nil
+	}
+	d := SigReader{Module: m, Context: ctx}.start(f.StandAloneSig(token.Row()).Signature)
+	locals, err := d.locals()
+	if err == nil && !d.usedContext {
+		m.locals.Set(token.Row(), new(locals))
+	}
+	return locals, err
 }

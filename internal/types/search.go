@@ -12,6 +12,8 @@ import (
 const (
 	columnFieldName       = 1
 	columnImplDeclaration = 2
+	columnMethodRVA       = 0
+	columnMethodSignature = 4
 	columnMethodFlags     = 2
 	columnMethodName      = 3
 )

@@ -154,7 +154,7 @@ func (t *Type) overrideProblem(body, decl *Method) string {
 	case t.Kind == Interface && !body.IsStatic() && !body.IsFinal():
 		return "an override in an interface must be final"
 	}
-	a, b := sigSide{body.Module, body.row().Signature, t.Args}, sigSide{decl.Module, decl.row().Signature, decl.Owner.Args}
+	a, b := sigSide{body.Module, body.blob(), t.Args}, sigSide{decl.Module, decl.blob(), decl.Owner.Args}
 	if sameMethodSig(a, b) || decl.Owner.Kind == Class && !t.IsValueType() && sameParams(a, b) && returnsSubtype(body, decl) {
 		return ""
 	}

@@ -126,7 +126,7 @@ func (r *rowChecker) accessor(token metadata.Token) {
 }
 
 func (r *rowChecker) entryPoint() {
-	token := metadata.Token(r.CLI.EntryPoint)
+	token := r.CLI.EntryPoint
 	if token.IsNil() || token.Table() == metadata.TableFile || r.CLI.Flags&metadata.CLINativeEntryPoint != 0 {
 		return
 	}

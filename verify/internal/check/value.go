@@ -188,7 +188,7 @@ func mergeValues(a, b value) (value, Level) {
 	if a.isUnknown() || b.isUnknown() {
 		return value{}, fine
 	}
-	merged := value{kind: a.kind, typ: a.typ, flags: mergeFlags(a, b), reach: a.reach.join(b.reach)}
+	merged := value{kind: a.kind, typ: a.typ, flags: mergeFlags(a, b), reach: a.join(b.reach)}
 	switch {
 	case a.kind != b.kind:
 		kind, validity := flow.Merge(a.kind, b.kind)
