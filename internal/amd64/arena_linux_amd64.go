@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/cil/cil/internal/mem"
 )
@@ -29,7 +30,10 @@ const (
 
 // zones tells the signal handler what kind of code an address is, in any engine.
 // Only the pages that are touched take memory.
-var zones [numZones]uint8
+var (
+	zones   [numZones]uint8
+	zonesMu sync.Mutex // orders the engines that get the same addresses, one after another
+)
 
 func zoneOf(address uintptr) uint8 {
 	if address>>zoneShift >= numZones {
@@ -67,6 +71,8 @@ func (a *area) take(size, align uintptr) (uintptr, error) {
 }
 
 func (a *area) setZones(kind uint8) {
+	zonesMu.Lock()
+	defer zonesMu.Unlock()
 	for address := a.start; address < a.end; address += zoneSize {
 		zones[address>>zoneShift] = kind
 	}
