@@ -25,7 +25,7 @@ func init() { commands = append(commands, runCommand) }
 
 type runFlags struct {
 	library, engine, profile string
-	verify, stats            bool
+	verify, stats, noCache   bool
 }
 
 func runCommand() *cobra.Command {
@@ -46,6 +46,7 @@ It can do whatever you can: cil is not a sandbox.`,
 	cmd.Flags().StringVar(&flags.library, "library", "", "the class library: builtin or dotnet (default dotnet, if installed)")
 	cmd.Flags().StringVar(&flags.engine, "engine", "", "what runs the code: jit or interp (default jit, where there is one)")
 	cmd.Flags().BoolVar(&flags.verify, "verify", false, "refuse the program if cil verify finds fault with it or the assemblies beside it that it uses")
+	cmd.Flags().BoolVar(&flags.noCache, "no-cache", false, "neither use nor keep compiled code from other runs")
 	cmd.Flags().BoolVar(&flags.stats, "stats", false, "print compile and collection times at exit")
 	cmd.Flags().StringVar(&flags.profile, "profile", "", "write a profile for pprof to `FILE`")
 	return cmd
