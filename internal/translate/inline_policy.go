@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cil/cil/internal/ir"
@@ -83,9 +84,23 @@ func (t *Translator) sizeLimit(c *call) int {
 	case weight < lukewarm || t.inlined > 2*budget || t.inlined > budget && weight < loopWeight:
 		return tinySize
 	case weight > 1 || t.hasArgument(c, (*Translator).isFresh):
-		return inLoopSize
+		return inLoopSize + structBonus(c.convention)
 	}
-	return ordinarySize
+	return ordinarySize + structBonus(c.convention)
+}
+
+// structBonus allows for the copies of structs that inlining saves, and for the bulk of CIL that names their fields.
+func structBonus(c *Convention) int {
+	const perByte, most = 4, 900
+	bytes := 0
+	for _, shape := range append(slices.Clip(c.Args), c.Result) {
+		if shape.ByAddress && shape.Layout.Pieces != nil {
+			bytes += shape.Size()
+		} else if shape.Layout != nil {
+			bytes += shape.Size() / 8
+		}
+	}
+	return min(perByte*bytes, most)
 }
 
 // hasArgument reports whether one of a call's arguments passes a test.

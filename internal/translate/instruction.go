@@ -124,7 +124,7 @@ func (t *Translator) instruction(in *flow.Instr) {
 	case opcode.Localloc:
 		t.localloc()
 	case opcode.Cpblk:
-		t.copyBlock()
+		t.copyBlock(0)
 	case opcode.Initblk:
 		t.fillBlock()
 	case opcode.Refanytype:

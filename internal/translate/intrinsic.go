@@ -88,7 +88,7 @@ func systemIntrinsic(m *types.Method) intrinsic {
 		return spanIntrinsic(m.Name)
 	case "MemoryExtensions":
 		return extensionIntrinsic(m.Name)
-	case "SpanHelpers":
+	case "SpanHelpers", "Buffer":
 		return blockIntrinsic(m.Name)
 	case "Array":
 		return arrayIntrinsic(m.Name)

@@ -84,14 +84,27 @@ func allocateUninitialized(t *Translator, c *call) bool {
 func blockIntrinsic(name string) intrinsic {
 	switch name {
 	case "Memmove":
-		return always(func(t *Translator, _ *call) { t.copyBlock() })
+		return func(t *Translator, c *call) bool {
+			if !c.method.IsGeneric() {
+				t.copyBlock(0)
+			}
+			return !c.method.IsGeneric()
+		}
+	case "BulkMoveWithWriteBarrier":
+		return always(func(t *Translator, _ *call) { t.copyBlock(ir.Barrier) })
 	case "ClearWithoutReferences":
-		return always(func(t *Translator, _ *call) {
-			size := t.pop()
-			t.pushValue(t.int32(0))
-			t.push(size)
-			t.fillBlock()
-		})
+		return clearBlock(1)
+	case "ClearWithReferences":
+		return clearBlock(abi.WordSize)
 	}
 	return nil
+}
+
+func clearBlock(unit int) intrinsic {
+	return always(func(t *Translator, _ *call) {
+		size := t.b.Op(ir.OpMul, ir.I64, t.pop().value, t.int64(unit))
+		t.pushValue(t.int32(0))
+		t.pushValue(size)
+		t.fillBlock()
+	})
 }

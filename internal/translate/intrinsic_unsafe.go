@@ -47,7 +47,7 @@ func unsafeIntrinsic(name string) intrinsic {
 	case "Copy":
 		return always(func(t *Translator, c *call) { t.copyObject(c.method.Args[0]) })
 	case "CopyBlock", "CopyBlockUnaligned":
-		return always(func(t *Translator, _ *call) { t.copyBlock() })
+		return always(func(t *Translator, _ *call) { t.copyBlock(0) })
 	case "InitBlock", "InitBlockUnaligned":
 		return always(func(t *Translator, _ *call) { t.fillBlock() })
 	case "SizeOf":

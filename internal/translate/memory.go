@@ -224,12 +224,12 @@ func (t *Translator) popSize() *ir.Value {
 	return t.retype(size, ir.I64)
 }
 
-func (t *Translator) copyBlock() {
+func (t *Translator) copyBlock(flags ir.Flags) {
 	size := t.popSize()
 	from := t.popPlace()
 	to := t.popPlace()
 	t.blockOperation(size, func() {
-		t.b.Emit(ir.OpMoveBytes, ir.Void, t.checked(to).Base, t.checked(from).Base, size)
+		t.b.Emit(ir.OpMoveBytes, ir.Void, t.checked(to).Base, t.checked(from).Base, size).Flags = flags
 	})
 }
 

@@ -116,8 +116,10 @@ func (s *Shared) valueShape(t *types.Type) (*Shape, error) {
 	for _, offset := range source.Refs {
 		layout.Refs = append(layout.Refs, int32(offset))
 	}
-	if vector := s.vectorType(t); vector != ir.Void {
-		layout.Pieces = []ir.Piece{{Width: uint8(vector.Size()), Type: vector}}
+	if vector := s.registerVector(t); vector != ir.Void {
+		for offset := 0; offset < source.Size; offset += vector.Size() {
+			layout.Pieces = append(layout.Pieces, ir.Piece{Offset: int32(offset), Width: uint8(vector.Size()), Type: vector})
+		}
 		return &Shape{Layout: layout, ByAddress: true, fieldwise: true}, nil
 	}
 	pieces, err := s.fieldPieces(t, source)
@@ -208,4 +210,13 @@ func (s *Shared) fieldShape(field *types.Field) (*Shape, int, error) {
 	}
 	shape, err := s.Shape(class)
 	return shape, offset, err
+}
+
+// registerVector is vectorType, and also takes the structs of floats in fours, whose methods are written with Vector128.
+func (s *Shared) registerVector(t *types.Type) ir.Type {
+	if s.loader.HasVectors && t.Module == s.loader.CoreModule() && t.Namespace == "System.Numerics" &&
+		(t.Name == "Vector4" || t.Name == "Quaternion" || t.Name == "Plane" || t.Name == "Matrix4x4") {
+		return ir.V128
+	}
+	return s.vectorType(t)
 }

@@ -116,6 +116,19 @@ unsafe class Intrinsics
         Show(string.Concat(shifted));
     }
 
+    struct Particle { public byte Tag; public Vector4 At; public Quaternion Turn; }
+
+    static void Geometry()
+    {
+        var particles = Hide(new Particle[2]);
+        particles[1] = new Particle { Tag = 3, At = new Vector4(1, 2, 3, 4), Turn = Quaternion.Identity };
+        Vector4 at = particles[1].At * 2;
+        at.Y += particles[1].Turn.W;
+        Matrix4x4 move = Hide(Matrix4x4.CreateTranslation(1, 2, 3)) * Matrix4x4.CreateScale(2);
+        move.M21 = at.Z;
+        Show(at, Vector4.Transform(at, move), Matrix4x4.Transpose(move), Hide(particles[1]).At.W, new Plane(1, 2, 3, 4).Normal, Hide<Vector4?>(at), particles[1].Tag);
+    }
+
     static void Arrays()
     {
         var grid = (int[,])Array.CreateInstance(typeof(int), new[] { 2, 3 }, new[] { -1, 10 });
@@ -152,6 +165,7 @@ unsafe class Intrinsics
             foreach (string text in new[] { null, "", "a", "ab", "abc", "abd", "abcd", "abcde", "abcdefghi", "abcdefghj" }) Strings(text);
             Atomics();
             Structs();
+            Geometry();
             Arrays();
         }
     }
