@@ -57,7 +57,7 @@ func (h *Heap) collect(kind collection) {
 	h.traceWeak(full)
 	h.tracer.end()
 	h.sweep()
-	h.adapt(full)
+	h.adapt(full, start)
 	h.count(full, time.Since(start))
 	finalizable := len(h.finalizers.queue) > 0
 	h.mu.Unlock()
@@ -112,7 +112,7 @@ func (h *Heap) prepareFull(kind collection) (movable uintptr) {
 // traceRoots marks or moves all that is strongly reachable. Nothing moves until every pin is known.
 func (h *Heap) traceRoots(full bool) {
 	t := &h.tracer
-	t.scanCards()
+	t.listCards(h.young)
 	for _, object := range h.roots.held {
 		if t.pin(object) && SizeOf(object) <= maxSmall {
 			h.policy.debt += pinDebt
@@ -189,14 +189,14 @@ func (h *Heap) poisonDead() {
 	}
 }
 
-func (h *Heap) adapt(full bool) {
+func (h *Heap) adapt(full bool, start time.Time) {
 	if full {
 		h.policy.afterFull()
 		h.holeCursor = 0
 	} else {
-		h.policy.afterYoung(h.tracer.survived, h.tracer.survived+h.tracer.work)
+		h.policy.afterYoung(h.tracer.survived, h.tracer.survived+h.tracer.work, start)
 	}
-	h.policy.young = 0
+	h.policy.young, h.policy.lastEnd = 0, time.Now()
 	if full || h.stats.Collections%collectionCycle == 0 {
 		h.giveBack(h.policy.spare())
 	}

@@ -46,10 +46,15 @@ func elementsOf(array abi.Ref) span {
 	return span{start, start + uintptr(array.Length())*elementSize(table)}
 }
 
+// refMap returns the indexes, in ascending order, of the references of a type too large for its mask.
+func refMap(table *abi.MethodTable) []uint32 {
+	return abi.Slice[uint32](table.RefMap+4, int(*abi.At[uint32](table.RefMap)))
+}
+
 // appendSlots adds the addresses of the references among the fields, or in the element, at an address.
 func appendSlots(slots []uintptr, table *abi.MethodTable, fields uintptr) []uintptr {
 	if table.RefMap != 0 {
-		for _, word := range abi.Slice[uint32](table.RefMap+4, int(*abi.At[uint32](table.RefMap))) {
+		for _, word := range refMap(table) {
 			slots = append(slots, fields+uintptr(word)*wordSize)
 		}
 		return slots

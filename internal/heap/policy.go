@@ -1,6 +1,10 @@
 package heap
 
-import "github.com/cil/cil/internal/mem"
+import (
+	"time"
+
+	"github.com/cil/cil/internal/mem"
+)
 
 const (
 	minNursery = 2 << 20
@@ -15,7 +19,7 @@ const (
 	grace = 512 << 10
 )
 
-// policy decides when to collect, and what. It counts bytes rather than time, so runs repeat.
+// policy decides when to collect, and what.
 type policy struct {
 	limit      uintptr
 	limitKnown bool
@@ -27,13 +31,15 @@ type policy struct {
 	oldLines  uintptr // in the lines that hold them
 	debt      uintptr // memory that only a full collection frees, and oldLines leaves out
 	threshold uintptr // of oldLines and debt, for a full collection
+	survived  uintptr // the last collection of young objects
+	lastEnd   time.Time
 
 	// inPlace says that most young objects survived last time, so moving them would gain nothing.
 	inPlace bool
 }
 
 func newPolicy(limit uint64) policy {
-	p := policy{limit: maxReserve, nursery: minNursery, threshold: minHeadroom}
+	p := policy{limit: maxReserve, nursery: minNursery, threshold: minHeadroom, lastEnd: time.Now()}
 	if limit != 0 {
 		p.limit, p.limitKnown = uintptr(min(limit, maxReserve)), true
 		p.nursery = min(p.nursery, p.limit/8)
@@ -61,21 +67,24 @@ func (p *policy) due(size uintptr) bool {
 	return p.young > 0 && p.young+size > p.nursery || p.debt > p.threshold
 }
 
-func (p *policy) fullDue() bool { return p.oldLines+p.debt > p.threshold }
+func (p *policy) fullDue() bool { return p.oldLines+p.debt+p.survived/2 > p.threshold }
 
 func (p *policy) addPressure(bytes uintptr) { p.debt = min(p.debt+bytes/4, maxReserve) }
 
-// afterYoung sizes the nursery so that work, in bytes copied or their like, is a
-// small share of allocation. Within that, a smaller one stays in the cache.
-func (p *policy) afterYoung(survived, work uintptr) {
+// afterYoung sizes the nursery. A small one stays in the cache and saves memory, so
+// it grows only while collections are costly by two measures: their share of the
+// time, and their work, in bytes copied or the like, which a busy machine does not inflate.
+func (p *policy) afterYoung(survived, work uintptr, start time.Time) {
+	p.survived = survived
+	pause, running := time.Since(start), start.Sub(p.lastEnd)
 	if p.young < p.nursery/2 {
 		return // collected on request, or for a large object: no fair sample
 	}
 	p.inPlace = survived > p.young/4*3
 	switch {
-	case work > p.young/32:
+	case work > p.young/32 && pause > running/32:
 		p.nursery = min(2*p.nursery, maxNursery, p.limit/8)
-	case work < p.young/256 && p.nursery > minNursery:
+	case (work < p.young/256 || pause < running/128) && p.nursery > minNursery:
 		p.nursery = max(p.nursery/4*3, minNursery)
 	}
 }
@@ -89,7 +98,7 @@ func (p *policy) afterFull() {
 	headroom = max(headroom, minHeadroom, p.nursery/2)
 	// Gaps between live objects use up headroom, which brings compaction nearer.
 	p.threshold = max(p.oldBytes+headroom, p.oldLines+headroom/4)
-	p.debt = 0
+	p.debt, p.survived = 0, 0
 	if p.oldLines+grace < p.limit {
 		p.overdraft = 0
 	}

@@ -51,6 +51,8 @@ type space struct {
 	// marks has a word for each line, and in it a bit for each old object that starts there.
 	marks  []uint64
 	blocks []block
+	// youngBlocks has, during a collection, a 1 for each block where young objects start, and a final 0.
+	youngBlocks []uint8
 
 	committed uintptr // the bytes from base that are usable, along with their share of the tables
 	touched   int     // blocks

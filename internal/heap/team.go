@@ -8,7 +8,7 @@ import (
 
 const (
 	// soloSteps is how long a tracer works before helpers are worth waking.
-	soloSteps  = 32
+	soloSteps  = 24
 	maxTracers = 8
 )
 
@@ -27,6 +27,7 @@ type team struct {
 type parcel struct {
 	slots  []uintptr
 	arrays []arrayPart
+	cards  []uint32
 }
 
 // run traces until no work is left.
@@ -100,6 +101,9 @@ func (t *tracer) finishShare() {
 func (t *tracer) share() {
 	var p parcel
 	switch {
+	case len(t.cards) > 1:
+		half := len(t.cards) / 2
+		p.cards, t.cards = t.cards[half:], t.cards[:half]
 	case len(t.arrays) > 0:
 		part := &t.arrays[0]
 		stride := elementSize(part.table)
@@ -140,5 +144,6 @@ func (t *tracer) awaitParcel() bool {
 	team.parcels = team.parcels[1:]
 	t.slots = append(t.slots, p.slots...)
 	t.arrays = append(t.arrays, p.arrays...)
+	t.cards = p.cards
 	return true
 }

@@ -2,7 +2,6 @@ package heap
 
 import (
 	"math/bits"
-	"sync/atomic"
 
 	"github.com/cil/cil/internal/abi"
 )
@@ -15,6 +14,11 @@ type tracer struct {
 
 	slots  []uintptr   // addresses of references still to follow
 	arrays []arrayPart // elements of large arrays still to scan
+	cards  []uint32    // dirty lines still to scan
+
+	last   uintptr // the offset of the last young object reached
+	jumps  int     // how often the next was not nearby
+	warmed uintptr // a sum of words that were read only to bring them into the cache
 
 	// Objects move into hole, which is any run of free lines. One that is
 	// longer than a line and does not fit goes to overflow, and spares the hole.
@@ -106,102 +110,32 @@ func (t *tracer) pin(object abi.Ref) bool {
 
 // step does a bounded amount of work, and reports whether any is left.
 func (t *tracer) step() bool {
-	if last := len(t.arrays) - 1; len(t.slots) == 0 && last >= 0 {
-		part := &t.arrays[last]
-		piece := span{part.elements.start, min(part.elements.end, part.elements.start+quantum/2*elementSize(part.table))}
-		t.pushElements(part.table, piece)
-		t.work += piece.size() / 4
-		if part.elements.start = piece.end; part.elements.size() == 0 {
-			t.arrays = t.arrays[:last]
+	for done := 0; done < quantum; {
+		switch {
+		case len(t.slots) > 0:
+			done += t.followSome()
+		case len(t.arrays) > 0:
+			t.scanArray()
+			done += quantum / 8
+		case len(t.cards) > 0:
+			t.scanCards()
+			done += quantum / 8
+		default:
+			return false
 		}
 	}
-	t.follow()
-	return len(t.slots)+len(t.arrays) > 0
+	return true
 }
 
-// follow is the collector's inner loop.
-func (t *tracer) follow() {
-	origin, marks, shared := uintptr(t.refAt(0)), t.marks, t.team != nil
-	for range quantum {
-		last := len(t.slots) - 1
-		if last < 0 {
-			return
-		}
-		slot := t.slots[last]
-		t.slots = t.slots[:last]
-		object := load(slot)
-		offset := object - origin
-		if offset>>lineShift >= uintptr(len(marks)) || marks[offset>>lineShift]&markBit(offset) != 0 {
-			continue
-		}
-		word := load(object)
-		if word&forwarded != 0 {
-			store(slot, word-forwarded)
-			continue
-		}
-		table := abi.At[abi.MethodTable](word)
-		size := sizeWith(table, abi.Ref(object))
-		b := &t.blocks[offset/blockSize]
-
-		var to *region
-		if b.moving && size <= maxSmall {
-			if to = &t.hole; to.next+size > to.end {
-				to = t.findRoom(size)
-			}
-		}
-		switch {
-		case to != nil:
-			moved := origin + to.next
-			copyObject(moved, object, size)
-			marks[to.next>>lineShift] |= markBit(to.next)
-			if !shared {
-				store(object, moved+forwarded)
-			} else if !atomic.CompareAndSwapUintptr(abi.At[uintptr](object), word, moved+forwarded) {
-				marks[to.next>>lineShift] &^= markBit(to.next)
-				store(slot, load(object)-forwarded)
-				continue
-			}
-			to.next += size
-			store(slot, moved)
-			object = moved
-			t.survived += size
-		case shared && atomic.OrUint64(&marks[offset>>lineShift], markBit(offset))&markBit(offset) != 0:
-			continue
-		default:
-			if !shared {
-				marks[offset>>lineShift] |= markBit(offset)
-			}
-			if lines := lineMask(offset, offset+size); size <= maxSmall && b.live&lines == lines {
-				b.bytes += uint32(size)
-			} else {
-				t.occupy(span{offset, offset + size})
-			}
-			if size <= maxSmall {
-				t.survived += size
-			}
-		}
-
-		switch {
-		case table.Flags&abi.HasRefs == 0:
-		case table.Flags&abi.HasElements != 0 || table.RefMap != 0:
-			t.scan(abi.Ref(object))
-		default:
-			for mask := table.RefMask; mask != 0; mask &= mask - 1 {
-				if field := object + abi.DataOffset + uintptr(bits.TrailingZeros64(mask))*wordSize; load(field) != 0 {
-					t.slots = append(t.slots, field)
-				}
-			}
-		}
+func (t *tracer) scanArray() {
+	last := len(t.arrays) - 1
+	part := &t.arrays[last]
+	piece := span{part.elements.start, min(part.elements.end, part.elements.start+quantum/4*elementSize(part.table))}
+	t.pushElements(part.table, piece)
+	t.work += piece.size() / 4
+	if part.elements.start = piece.end; part.elements.size() == 0 {
+		t.arrays = t.arrays[:last]
 	}
-}
-
-// copyObject copies three words at a time, from the end: the smallest objects have no more.
-func copyObject(to, from, size uintptr) {
-	type chunk [abi.MinObjectSize]byte
-	for ; size > abi.MinObjectSize; size -= abi.MinObjectSize {
-		*abi.At[chunk](to + size - abi.MinObjectSize - wordSize) = *abi.At[chunk](from + size - abi.MinObjectSize - wordSize)
-	}
-	*abi.At[chunk](to - wordSize) = *abi.At[chunk](from - wordSize)
 }
 
 // findRoom returns a region that an object fits in, or nil if memory has run out.
