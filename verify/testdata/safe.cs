@@ -15,6 +15,15 @@ interface IShape { static abstract int Sides { get; } string Name => "shape"; }
 struct Square : IShape { public static int Sides => 4; }
 struct Counter { int n; [UnscopedRef] public ref int N => ref n; public readonly int Get() => n; }
 
+class Deferred(Func<int> get) { public int Value => get(); }
+class Primary(int seed, int other) : Deferred(() => seed + other)
+{
+    readonly Lazy<int> lazy = new(() => seed);
+    readonly Func<int> mixed = () => other + seed;
+    readonly int early = int.TryParse("1", out var parsed) ? new Func<int>(() => parsed + seed)() : seed switch { 0 => 1, _ => 2 };
+    public int Sum => seed + lazy.Value + mixed() + early;
+}
+
 ref struct Reader(ReadOnlySpan<char> text, ref int position) : IDisposable
 {
     ReadOnlySpan<char> rest = text;
@@ -44,6 +53,8 @@ static class Program
     static Span<int> Tail(Span<int> all, scoped ReadOnlySpan<int> skip) => all[skip.Length..];
     static string Describe<T>(T x) => x switch { null => "null", int i when i > 0 => $"{i,4:x}", string { Length: > 1 } s => s, _ => x.ToString() };
     static IEnumerable<int> Lazy() { try { yield return 1; } finally { Console.WriteLine(); } }
+
+    static int Total(in Four<int> four) { int sum = four[0] + four[2] + four[1..].Length; foreach (ref readonly var x in four) sum += x; return sum; }
 
     static int Scratch(int n)
     {

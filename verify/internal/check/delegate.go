@@ -68,7 +68,7 @@ func (c *Checker) newDelegate(delegate *types.Type, site *callSite) {
 		c.report(Invalid, "DelegateCtor", "the constructor of a delegate takes an object and a native int")
 		return
 	}
-	target, function := c.ready(site.args[0]), site.args[1]
+	target, function := site.args[0], site.args[1]
 	if target.kind != flow.ObjRef {
 		c.mismatch(misfit(target, params[0]), "DelegateCtorSigO", target, "an object reference", "the delegate's target")
 		return
@@ -84,6 +84,9 @@ func (c *Checker) newDelegate(delegate *types.Type, site *callSite) {
 	}
 	m, err := c.module.Method(load.Token(), c.context)
 	c.resolved(err)
+	if m.Owner != c.method.Owner { // A lambda in a field's initialiser may capture the parameters of a primary constructor.
+		c.ready(target)
+	}
 	if load.Op == opcode.Ldftn && !m.IsStatic() {
 		if bypassesOverride(m, target) {
 			c.report(Unverifiable, "LdftnNonFinalVirtual", "ldftn skips the overrides of %v, which is allowed only on this: use ldvirtftn", m)

@@ -80,20 +80,24 @@ func helperHazard(m *types.Method) hazard {
 	if !calls("As", buffer, element) {
 		return harmless
 	}
-	found := harmless
+	sig, err := m.Signature()
+	if err != nil {
+		return harmless
+	}
+	promise, found := readContract(m, sig), harmless
 	switch indexed := accept(opcode.Ldarg, 1); {
 	case indexed && calls("CreateReadOnlySpan", element):
 		found = spanOver
-	case unprotected:
+	case unprotected && !promise.returnsReadOnly:
 	case !indexed:
 		found = firstElement
-	case calls("CreateSpan", element):
+	case !unprotected && calls("CreateSpan", element):
 		found = spanOver
 	case calls("Add", element):
 		found = elementAt
 	}
-	sig, err := m.Signature()
-	if err != nil || !accept(opcode.Ret, 0) || readContract(m, sig).param(0).life == thisFrame {
+	// CreateSpan hides the buffer's lifetime, so the helper's own contract must pass it on.
+	if life := promise.param(0).life; !accept(opcode.Ret, 0) || life == thisFrame || life == pointerOnly && found == spanOver {
 		return harmless
 	}
 	return found

@@ -205,7 +205,10 @@ func (c *Checker) addressField() {
 
 func (c *Checker) storeField() {
 	f, t := c.fieldOperand()
-	v := c.pop()
+	v := c.take(1)[0]
+	if f.IsStatic() || f.Owner.Enclosing() != c.method.Owner { // The class's own closures may capture this early.
+		c.ready(v)
+	}
 	owner := c.fieldOwner(f)
 	c.assign(v, t, role{what: "the field", of: f})
 	if f.IsInitOnly() && !c.initialises(f, owner) {

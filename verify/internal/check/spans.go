@@ -6,6 +6,8 @@ import (
 	"github.com/cil/cil/opcode"
 )
 
+const readOnlySpan = "ReadOnlySpan`1"
+
 // spanOverMemory recognises the safe uses of a span's constructor that takes
 // (void*, int32), and returns the lifetime of the memory.
 func (c *Checker) spanOverMemory(ctor *types.Method, site *callSite) (life lifetime, ok bool) {
@@ -16,12 +18,13 @@ func (c *Checker) spanOverMemory(ctor *types.Method, site *callSite) (life lifet
 	case c.previous(2).Op == opcode.Localloc:
 		return thisFrame, c.isStackSpan(c.index - 2)
 	}
-	return forever, ctor.Owner.Is(types.ReadOnlySpan) && c.isConstantData(element)
+	return forever, ctor.Owner.Name == readOnlySpan && c.isConstantData(element)
 }
 
 // spanElement returns T if m is the constructor (void*, int32) of a span of T, and otherwise nil.
 func spanElement(m *types.Method, sig *types.Signature) *types.Type {
-	isSpan := m.Owner.Is(types.Span) || m.Owner.Is(types.ReadOnlySpan)
+	// On .NET Framework the spans come from a package. A type that only takes their name fails to verify itself.
+	isSpan := m.Owner.Namespace == "System" && (m.Owner.Name == "Span`1" || m.Owner.Name == readOnlySpan)
 	if isSpan && m.IsConstructor() && len(sig.Params) == 2 && sig.Params[0].Kind == types.Pointer && len(m.Owner.Args) == 1 {
 		return m.Owner.Args[0]
 	}
