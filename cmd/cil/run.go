@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -64,6 +65,7 @@ func (f *runFlags) run(program string, args []string) error {
 		}
 	}
 	deferGoCollections()
+	debug.SetMaxThreads(math.MaxInt32) // Each managed thread has an OS thread.
 	var rt *vm.Runtime
 	var recorder profile.Recorder
 	config := vm.Config{

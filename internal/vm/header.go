@@ -36,10 +36,10 @@ func (t *Thread) HashCode(object Ref) int32 {
 func (rt *Runtime) bindHeaderMethod(m *types.Method) Binding {
 	switch owner := m.Owner; {
 	case owner.Name == "Monitor" && owner.Namespace == "System.Threading":
-		switch {
-		case m.Name == "Enter":
+		switch m.Name {
+		case "Enter":
 			return Binding{Native: enterNative, Body: rt.lockStub(m)}
-		case m.Name == "Exit":
+		case "Exit":
 			return Binding{Native: func(c *Call) { c.MonitorExit(c.Ref(0)) }, Body: rt.lockStub(m)}
 		}
 	case owner.Name == "RuntimeHelpers" && m.IsStatic():

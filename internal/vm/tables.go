@@ -43,7 +43,7 @@ const (
 
 // auxiliary precedes a method table.
 type auxiliary struct {
-	flags      uint64
+	_          uint64  // flags that only the class library uses
 	arguments  uintptr // the address of argument
 	typeObject Ref
 	argument   uintptr // the table of a Nullable's T
