@@ -85,7 +85,8 @@ func (g *generator) integerOperation(t ir.Type, depth int) *ir.Value {
 		return g.Op(pick(g, ir.OpShl, ir.OpShl, ir.OpShr, ir.OpUShr, ir.OpRotl), t, g.value(t, depth), g.value(ir.I32, 0))
 	case 3:
 		divisor := g.Op(ir.OpOr, t, g.value(t, depth), g.Const(t, 2))
-		return g.Op(pick(g, ir.OpDiv, ir.OpRem, ir.OpUDiv, ir.OpURem), t, g.value(t, depth), divisor)
+		x, ops := g.value(t, depth), []ir.Op{ir.OpDiv, ir.OpRem, ir.OpUDiv, ir.OpURem}
+		return g.Op(ir.OpAdd, t, g.Op(pick(g, ops...), t, x, divisor), g.Op(pick(g, ops...), t, x, divisor))
 	case 4:
 		return g.Op(pick(g, ir.OpFloatToInt, ir.OpFloatToUInt), t, g.value(pick(g, ir.F32, ir.F64), depth))
 	case 5:
@@ -307,8 +308,9 @@ func TestRandomFunctionsAgreeWithTheInterpreter(t *testing.T) {
 	eachLevel(t, func(t *testing.T, m *machine) {
 		oracle := newMachine(t, interp.New())
 		for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+			want := oracle.outcome(seed, false)
 			for _, optimize := range []bool{false, true} {
-				if got, want := m.outcome(seed, optimize), oracle.outcome(seed, optimize); !slices.Equal(got, want) {
+				if got := m.outcome(seed, optimize); !slices.Equal(got, want) {
 					t.Fatalf("seed %d, optimised %v:\ngot  %x\nwant %x", seed, optimize, got, want)
 				}
 				if _, err := amd64.Disassemble(m.codes[1].Object); err != nil {

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/cil/cil/internal/ir"
 )
@@ -52,6 +53,12 @@ func isPowerOfTwo(n int64) bool { return n > 0 && n&(n-1) == 0 }
 func (o *optimizer) shortenChains() { o.applyRule(shorten) }
 
 func shorten(b *ir.Builder, v *ir.Value) *ir.Value {
+	if v.Op == ir.OpStore && v.Width < 4 && v.Stored().Type == ir.I32 {
+		if narrow := lowBytes(b, v.Stored(), v.Width, 3); narrow != v.Stored() {
+			v.Args[len(v.Args)-1] = narrow
+			return v
+		}
+	}
 	if v.Op < ir.OpAdd || v.Op > ir.OpRotl {
 		return nil
 	}
@@ -64,6 +71,11 @@ func shorten(b *ir.Builder, v *ir.Value) *ir.Value {
 			}
 			x, y = y, x
 		}
+	case v.Op == ir.OpSub && y.Op == ir.OpShl && y.Args[1].IsConst() && y.Args[0].Op == ir.OpUShr &&
+		y.Args[0].Args[0] == x && y.Args[0].Args[1] == y.Args[1]:
+		return a.by(ir.OpAnd, x, 1<<y.Args[1].Aux-1)
+	case v.Op >= ir.OpDiv && v.Op <= ir.OpURem:
+		return shareDivision(a, v)
 	case v.Op == ir.OpUShr && y.Is(int64(8*v.Type.Size()-1)) && x.Op == ir.OpShr:
 		return a.op(ir.OpUShr, x.Args[0], y) // only the sign is left either way
 	case v.Op == ir.OpMul && x.Op == ir.OpPhi && y.IsConst() && y.Aux > 9 && isPowerOfTwo(y.Aux-1):
@@ -87,4 +99,49 @@ func hashStep(a arithmetic, product, c *ir.Value) *ir.Value {
 		return nil
 	}
 	return a.op(ir.OpAdd, a.shift(ir.OpShl, h, bits.TrailingZeros64(uint64(factor+1))), a.op(ir.OpSub, c, h))
+}
+
+// shareDivision makes one division serve for both the quotient and the remainder.
+func shareDivision(a arithmetic, v *ir.Value) *ir.Value {
+	const lookback = 16
+	isQuotient := func(op ir.Op) bool { return op == ir.OpDiv || op == ir.OpUDiv }
+	partner, values := v.Op-1, a.Block.Values
+	if isQuotient(v.Op) {
+		partner = v.Op + 1
+	}
+	for i := len(values) - 1; i >= max(0, len(values)-lookback); i-- {
+		earlier := values[i]
+		if earlier.Op != partner || !slices.Equal(earlier.Args, v.Args) {
+			continue
+		}
+		if !isQuotient(v.Op) {
+			return a.op(ir.OpSub, v.Args[0], a.op(ir.OpMul, earlier, v.Args[1]))
+		}
+		quotient := a.Clone(earlier)
+		quotient.Op = v.Op
+		product := a.NewValue(ir.OpMul, v.Type, quotient, v.Args[1])
+		earlier.Op, earlier.Flags, earlier.Args[1] = ir.OpSub, 0, product
+		a.Block.Insert(i, product)
+		a.Block.Insert(i, quotient)
+		return quotient
+	}
+	return nil
+}
+
+// lowBytes returns a value with the same low bytes as v, without the extensions that cannot affect them.
+func lowBytes(b *ir.Builder, v *ir.Value, width uint8, depth int) *ir.Value {
+	switch op := v.Op; {
+	case depth == 0:
+	case (op == ir.OpZeroExtend || op == ir.OpSignExtend) && v.Width >= width && v.Args[0].Type == ir.I32:
+		return lowBytes(b, v.Args[0], width, depth)
+	case op == ir.OpNot:
+		if x := lowBytes(b, v.Args[0], width, depth-1); x != v.Args[0] {
+			return b.Op(op, ir.I32, x)
+		}
+	case op >= ir.OpAnd && op <= ir.OpXor:
+		if x, y := lowBytes(b, v.Args[0], width, depth-1), lowBytes(b, v.Args[1], width, depth-1); x != v.Args[0] || y != v.Args[1] {
+			return b.Op(op, ir.I32, x, y)
+		}
+	}
+	return v
 }

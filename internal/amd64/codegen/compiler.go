@@ -177,7 +177,9 @@ func (c *Compiler) lowerBlock(b *ir.Block) {
 		if c.rest = c.rest[1:]; c.values[v.ID].folded {
 			continue
 		}
-		c.begin()
+		if c.begin(); len(c.rest) == 0 && !c.planning {
+			c.emitMoves(c.alloc.Blocks[c.blocks[b.ID].index].Tail)
+		}
 		if c.MarkAll && !c.planning {
 			c.mark(v.Pos, 0)
 		}

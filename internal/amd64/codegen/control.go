@@ -53,7 +53,6 @@ func (c *Compiler) jump() {
 		}
 		return
 	}
-	c.emitMoves(c.alloc.Blocks[info.index].Tail)
 	if len(to.Preds) > 1 && c.blocks[to.ID].framed && c.frameFlags != 0 {
 		if bare := c.destination(to); c.returnsBare(bare) {
 			c.repeat(bare)

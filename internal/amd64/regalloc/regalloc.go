@@ -95,13 +95,14 @@ type Inst struct {
 type Block struct {
 	Start, End int32
 	Weight     float32
-	// Head runs after the label, and Tail before the terminator.
+	// Head runs after the label, and Tail just before the terminator, whose operands it keeps.
 	Head, Tail []Move
 
-	preds, predsEnd int32
-	loop            int32 // the innermost, or -1
-	inLoop          int32 // a stamp of the search for loops
-	liveIn, liveOut Value // stamps of the liveness search
+	preds, predsEnd   int32
+	numSuccs, succSum int32 // of their indexes, which gives either of two from the other
+	loop              int32 // the innermost, or -1
+	inLoop            int32 // a stamp of the search for loops
+	liveIn, liveOut   Value // stamps of the liveness search
 }
 
 // Info is what the allocator knows of a value.

@@ -78,6 +78,8 @@ func (a *Allocator) collectEdges() {
 			}
 		}
 		for _, p := range a.predsOf(b) {
+			a.Blocks[p].numSuccs++
+			a.Blocks[p].succSum += i
 			start := len(a.edgeMoves)
 			a.collectEdge(p, i, phis)
 			if len(a.edgeMoves) > start {
@@ -157,6 +159,39 @@ func (a *Allocator) resolve() {
 			a.Blocks[e.from].Tail = a.resolved[start:]
 		}
 	}
+	for _, e := range a.edges {
+		a.moveBeforeBranch(e.from)
+	}
+}
+
+// moveBeforeBranch empties a block that only moves and jumps, if the moves can
+// run before the branch that leads to it without harming the other way.
+func (a *Allocator) moveBeforeBranch(index int32) {
+	b := &a.Blocks[index]
+	if b.End-b.Start > 2 || b.numSuccs != 1 || b.predsEnd-b.preds != 1 || len(b.Head) > 0 || len(b.Tail) == 0 || b.Weight == 0 {
+		return
+	}
+	from := a.preds[b.preds]
+	branch := &a.Blocks[from]
+	if branch.numSuccs != 2 || len(branch.Tail) > 0 {
+		return
+	}
+	otherIndex := branch.succSum - index
+	other := &a.Blocks[otherIndex]
+	const movesPerJump = 2
+	if len(other.Head) > 0 || float32(len(b.Tail))*other.Weight > movesPerJump*b.Weight {
+		return
+	}
+	taken := a.entries[otherIndex].held | a.machine.Saved&^a.entries[from].held&^a.ends[from].held
+	for _, op := range a.OperandsOf(branch.End - 1) {
+		taken |= Of(op.Reg)
+	}
+	for _, m := range b.Tail {
+		if !m.To.IsReg() || m.Swap || taken.Has(Reg(m.To)) {
+			return
+		}
+	}
+	branch.Tail, b.Tail = b.Tail, nil
 }
 
 func (a *Allocator) locate(v Value, r Reg) Loc {
