@@ -13,7 +13,7 @@ func (t *Translator) staticPlace(field *types.Field) ir.Place {
 	if field.IsLiteral() {
 		check(&types.Error{Kind: types.MissingField, Name: field.Name, Message: fmt.Sprintf("Field not found: '%s' is a literal, which has no storage.", field)})
 	}
-	if m := t.frame.method; m.Owner != field.Owner || !triggersInitializer(m) && m.Name != ".cctor" {
+	if !initializes(t.frame.method, field.Owner) {
 		t.initialize(field.Owner)
 	}
 	if field.IsThreadStatic() {
@@ -59,6 +59,11 @@ func triggersInitializer(m *types.Method) bool {
 	return m.IsStatic() || m.IsConstructor() || m.Owner.IsValueType() || m.Owner.Kind == types.Interface
 }
 
+// initializes reports whether the initialiser of a class has run, or is running on this thread, whenever m runs.
+func initializes(m *types.Method, class *types.Type) bool {
+	return m.Owner == class && (m.Name == ".cctor" || triggersInitializer(m))
+}
+
 // initCheck is the last OpInitType.
 type initCheck struct {
 	class *types.Type
@@ -72,6 +77,11 @@ func (t *Translator) isInitialized(class *types.Type) bool {
 func (t *Translator) initialize(class *types.Type) {
 	if class.Initializer() == nil || t.isInitialized(class) || t.initialized == (initCheck{class, t.node}) {
 		return
+	}
+	for f := t.frame.caller; f != nil; f = f.caller {
+		if initializes(f.method, class) {
+			return
+		}
 	}
 	if class.Token.Row() == 1 {
 		return // the runtime runs a module's initialiser before any of its code
