@@ -37,6 +37,7 @@ type Compiler struct {
 
 	values   []valueInfo // by the IR's ID
 	blocks   []blockInfo // likewise
+	folders  []*ir.Value
 	sources  []*ir.Value // by the allocator's number
 	planning bool
 	block    *ir.Block

@@ -1,12 +1,15 @@
 package codegen
 
 import (
+	"slices"
+
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/ir"
 )
 
 // analyse counts uses, and decides which values become part of their user's instruction.
 func (c *Compiler) analyse() {
+	c.folders = c.folders[:0]
 	for i, b := range c.f.Blocks {
 		c.blocks[b.ID].index = int32(i)
 		if len(b.Preds) > 1 {
@@ -17,33 +20,41 @@ func (c *Compiler) analyse() {
 				c.blocks[p.ID].predIndex = int32(j)
 			}
 		}
-		epoch := int32(0)
-		for at, v := range b.Values {
-			if v.Op == ir.OpNullCheck && leaveToAccess(v, b.Values[at+1:]) {
-				c.values[v.ID].folded = true
-				continue
-			}
-			c.values[v.ID].epoch = epoch
-			if v.Op > ir.OpResult && v.HasEffect() && (v.Op != ir.OpLoad || v.Has(ir.Volatile)) {
-				epoch++
-			}
-			for j, arg := range v.Args {
-				for arg.Op == ir.OpPhi && len(arg.Args) == 1 {
-					arg = arg.Args[0]
-					v.Args[j] = arg
-				}
-				if j > 0 || arg.Op != ir.OpThread || v.Op != ir.OpLoad && v.Op != ir.OpStore {
-					c.values[arg.ID].uses++
-				}
-			}
+		c.countUses(b)
+	}
+	// Users come first, since what is folded folds nothing itself.
+	for _, v := range slices.Backward(c.folders) {
+		if c.block = v.Block; !c.values[v.ID].folded {
+			c.fold(v)
 		}
 	}
-	for _, b := range c.f.Blocks {
-		c.block = b
-		for i := len(b.Values) - 1; i >= 0; i-- {
-			if v := b.Values[i]; !c.values[v.ID].folded {
-				c.fold(v)
+}
+
+// countUses also notes the values that may fold an operand: those with one from their own block.
+func (c *Compiler) countUses(b *ir.Block) {
+	epoch := int32(0)
+	for at, v := range b.Values {
+		if v.Op == ir.OpNullCheck && leaveToAccess(v, b.Values[at+1:]) {
+			c.values[v.ID].folded = true
+			continue
+		}
+		c.values[v.ID].epoch = epoch
+		if v.Op == ir.OpLoad && v.Has(ir.Volatile) || v.Op != ir.OpLoad && v.HasEffect() {
+			epoch++
+		}
+		local := v.Op == ir.OpThread
+		for j, arg := range v.Args {
+			for arg.Op == ir.OpPhi && len(arg.Args) == 1 {
+				arg = arg.Args[0]
+				v.Args[j] = arg
 			}
+			if j > 0 || arg.Op != ir.OpThread || v.Op != ir.OpLoad && v.Op != ir.OpStore {
+				c.values[arg.ID].uses++
+			}
+			local = local || arg.Block == b
+		}
+		if local && v.Op != ir.OpLoad && !v.Op.IsCall() {
+			c.folders = append(c.folders, v)
 		}
 	}
 }

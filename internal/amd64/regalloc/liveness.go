@@ -7,6 +7,11 @@ type Span struct{ From, To int32 }
 
 type use struct{ position, block int32 }
 
+type unsortedUse struct {
+	use
+	value Value
+}
+
 // loop is a run of blocks whose last jumps back to its first. Loops guide
 // choices only: nothing goes wrong if one is irreducible or not a loop at all.
 type loop struct {
@@ -68,7 +73,7 @@ func (a *Allocator) lastOfLoop(head int32) int32 {
 
 func (a *Allocator) extent(l *loop) Span { return Span{a.Blocks[l.head].Start, a.Blocks[l.last].End} }
 
-// collectUses sorts the uses by value, and sums the weights of calls.
+// collectUses sorts the uses by value.
 func (a *Allocator) collectUses() {
 	total := int32(0)
 	for i := range a.Values {
@@ -77,25 +82,12 @@ func (a *Allocator) collectUses() {
 		info.uses, info.usesEnd, info.next = total, total, total
 		total += count
 	}
-	a.uses, a.calls = resize(a.uses, int(total)), resize(a.calls, len(a.Insts)+1)
-	calls := 0.0
-	for i := range a.Blocks {
-		b := &a.Blocks[i]
-		for position := b.Start; position < b.End; position++ {
-			a.calls[position] = calls
-			if a.Insts[position].call {
-				calls += float64(b.Weight)
-			}
-			for _, op := range a.OperandsOf(position) {
-				if op.Role&Use != 0 {
-					info := &a.Values[op.Value]
-					a.uses[info.usesEnd] = use{position, int32(i)}
-					info.usesEnd++
-				}
-			}
-		}
+	a.uses = resize(a.uses, int(total))
+	for _, u := range a.unsorted {
+		info := &a.Values[u.value]
+		a.uses[info.usesEnd] = u.use
+		info.usesEnd++
 	}
-	a.calls[len(a.Insts)-1], a.calls[len(a.Insts)] = calls, calls
 }
 
 // callWeight returns the weight of the calls strictly inside s.

@@ -148,14 +148,15 @@ type Allocator struct {
 	// ShareSlots lets values that are never live together use one slot.
 	ShareSlots bool
 
-	machine Machine
-	preds   []int32
-	tied    Value
-	calls   []float64 // calls[i] is the weight of the calls before position i
-	uses    []use
-	spans   []Span
-	loops   []loop
-	work    []int32
+	machine  Machine
+	preds    []int32
+	tied     Value
+	calls    []float64 // calls[i] is the weight of the calls before position i
+	uses     []use
+	unsorted []unsortedUse
+	spans    []Span
+	loops    []loop
+	work     []int32
 
 	scan
 	resolver
@@ -166,6 +167,7 @@ type Allocator struct {
 func (a *Allocator) Reset(m Machine) {
 	a.machine = m
 	a.Blocks, a.Insts, a.Operands, a.preds = a.Blocks[:0], a.Insts[:0], a.Operands[:0], a.preds[:0]
+	a.unsorted, a.calls = a.unsorted[:0], append(a.calls[:0], 0)
 	a.Values = append(a.Values[:0], Info{reg: NoReg, wish: NoReg})
 	a.Moves, a.Slots, a.UsedSaved = a.Moves[:0], a.Slots[:0], 0
 }
@@ -192,7 +194,7 @@ func (a *Allocator) AddPred(block int32) {
 // StartInst adds an instruction.
 func (a *Allocator) StartInst() {
 	a.Insts = append(a.Insts, Inst{Operands: int32(len(a.Operands))})
-	a.tied = 0
+	a.calls, a.tied = append(a.calls, a.calls[len(a.calls)-1]), 0
 }
 
 // Clobber says that the current instruction destroys registers.
@@ -202,6 +204,7 @@ func (a *Allocator) Clobber(regs Set) { a.Insts[len(a.Insts)-1].Clobbers |= regs
 func (a *Allocator) Call() {
 	a.Clobber((a.machine.General | a.machine.Vector) &^ a.machine.Saved)
 	a.Insts[len(a.Insts)-1].call = true
+	a.calls[len(a.Insts)] += float64(a.Blocks[len(a.Blocks)-1].Weight)
 }
 
 // Add gives the current instruction an operand. A Temp's value only names its class.
@@ -211,6 +214,7 @@ func (a *Allocator) Add(v Value, role Role, reg Reg) {
 	switch {
 	case role&Use != 0:
 		info.usesEnd++
+		a.unsorted = append(a.unsorted, unsortedUse{use{int32(len(a.Insts) - 1), int32(len(a.Blocks) - 1)}, v})
 		if info.wish == NoReg {
 			info.wish = reg
 		}
