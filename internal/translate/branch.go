@@ -83,7 +83,7 @@ func (t *Translator) leaveMethod() {
 			t.push(t.owned(it))
 		}
 		t.jump(&f.returns)
-	case t.options.Loop != 0:
+	case t.options.Loop != (Loop{}):
 		t.returnFromLoop()
 	default:
 		t.leaveFunction()

@@ -48,9 +48,7 @@ type Options struct {
 	Stored   bool // the code outlives the process, so assume no initialiser has run
 	Tick     bool // count calls and keep a profile, so that the runtime learns what is hot
 	Eager    bool // with Tick: loops ask for their code at once, to test that
-	// Loop, unless zero, asks for the code of one loop: it is one more than the number
-	// that HelperHotLoop was given. The method must have been translated with Tick.
-	Loop int
+	Loop     Loop // unless zero: translate only this loop, for quick code to call
 	// DeferLoadErrors makes a missing type or member throw when its instruction
 	// runs. Otherwise the whole method fails, as it does on .NET.
 	DeferLoadErrors bool
@@ -74,7 +72,7 @@ const (
 	HelperFieldObject                  // field handle: the object in a RuntimeFieldHandle
 	HelperInitDelegate                 // delegate, target, function pointer
 	HelperResolveImport                // method handle: address of the C function
-	HelperHotLoop                      // method handle, loop number: the code for that loop, or zero
+	HelperHotLoop                      // method handle, Loop.Number, address and length of Loop.Frame: the code for that loop, or zero
 	NumHelpers
 )
 

@@ -66,9 +66,9 @@ func (t *Translator) method(m *types.Method) {
 		t.invalid("the vararg calling convention is not supported")
 	}
 	t.mark(0)
-	if t.options.Loop != 0 {
+	if t.options.Loop != (Loop{}) {
 		t.planRoot()
-		t.loopCode(t.options.Loop - 1)
+		t.loopCode(t.options.Loop)
 		return
 	}
 	t.b.Sig = f.convention.Signature

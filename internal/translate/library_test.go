@@ -115,6 +115,20 @@ func instantiate(m *types.Method, argument *types.Type) *types.Method {
 	return m
 }
 
+// loopsOf lists the loops that quick code can ask for: the switch beside its request goes back to each.
+func loopsOf(f *ir.Func) (loops []translate.Loop) {
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			if v.Op == ir.OpCallHost && v.Sym.Method == nil && v.Sym.Number == int32(translate.HelperHotLoop) {
+				for number := range b.Succs[0].Succs {
+					loops = append(loops, translate.Loop{Frame: v.Args[2].Sym.Text, Number: number})
+				}
+			}
+		}
+	}
+	return loops
+}
+
 func TestLibraryTranslatesToWellFormedIR(t *testing.T) {
 	l := openLibrary(t)
 	shared := translate.NewShared(l.Loader, l)
@@ -138,9 +152,9 @@ func TestLibraryTranslatesToWellFormedIR(t *testing.T) {
 			tiers := []translate.Options{{Tick: true}, {Optimize: true}}
 			for i := 0; i < len(tiers); i++ {
 				err := translator.Translate(f, m, tiers[i])
-				if i == 0 {
-					for loop := range shared.LoopHeaders(m) {
-						tiers = append(tiers, translate.Options{Optimize: true, Loop: loop + 1})
+				if i == 0 && err == nil {
+					for _, loop := range loopsOf(f) {
+						tiers = append(tiers, translate.Options{Optimize: true, Loop: loop})
 					}
 				}
 				if err == nil {

@@ -8,10 +8,10 @@ import (
 )
 
 // loopCode translates the optimised code of one loop, as loops.go describes.
-func (t *Translator) loopCode(loop int) {
+func (t *Translator) loopCode(loop Loop) {
 	f, l := t.frame, &t.loops
-	l.sharedFrame = f.info.sharedFrame.Load()
-	header, live := l.loops[loop], f.liveVariables()
+	l.sharedFrame = decodeFrame(loop.Frame)
+	header, live := l.loops[loop.Number], f.liveVariables()
 	f.startAt(header, l.loops)
 
 	t.b.Sig = loopSignature

@@ -5,7 +5,6 @@ import (
 
 	"github.com/cil/cil/internal/flow"
 	"github.com/cil/cil/internal/ir"
-	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/opcode"
 )
 
@@ -34,23 +33,6 @@ const returned = -1
 
 // HiddenOffset is the offset of the site where quick code calls a loop's: a stack trace leaves it out.
 const HiddenOffset = -1
-
-// sharedFrame is the slot that a method's quick code shares with the code of its loops.
-type sharedFrame struct {
-	offsets []int32 // by variable: one more than its offset, or zero if the quick code never uses it
-	size    int32
-	align   int32
-	result  int32
-	exposed variableSet
-	loops   []int32 // their headers
-}
-
-// variableSet holds variables by index. The last bit stands for all from there on.
-type variableSet uint64
-
-func only(index int) variableSet { return 1 << min(index, 63) }
-
-func (s variableSet) has(index int) bool { return s&only(index) != 0 }
 
 // loopState is the part of a translation that deals with a sharedFrame.
 type loopState struct {
@@ -93,13 +75,6 @@ func (t *Translator) shareFrame() {
 	l.slot = t.b.NewSlot(0, 8, true)
 	l.base = variable{bound: true, value: scalar(l.slot.Addr)}
 	l.result = l.reserve(f.convention.Result)
-}
-
-func (s *sharedFrame) reserve(shape *Shape) int32 {
-	align := int32(max(shape.align(), 8))
-	offset := (s.size + align - 1) &^ (align - 1)
-	s.size, s.align = offset+int32(shape.Size()+7)&^7, max(s.align, align)
-	return offset
 }
 
 // share puts a variable of quick code in the shared slot, if there is one.
@@ -184,7 +159,6 @@ func (t *Translator) callLoops() {
 	f, l := t.frame, &t.loops
 	l.endStatement()
 	l.slot.Size, l.slot.Align = max(l.size, 8), l.align
-	f.info.sharedFrame.Store(l.sharedFrame)
 	if !t.enter(&l.hot, f.outer, 0) {
 		return
 	}
@@ -194,7 +168,8 @@ func (t *Translator) callLoops() {
 	t.b.Jump(ask)
 	t.b.Block = ask
 	which := t.load(loop, int32Shape, nil).value
-	code := t.helper(HelperHotLoop, ir.I64, t.address(ir.Symbol{Kind: ir.SymMethodHandle, Method: f.method}), which)
+	handle, layout := t.address(ir.Symbol{Kind: ir.SymMethodHandle, Method: f.method}), l.encode()
+	code := t.helper(HelperHotLoop, ir.I64, handle, which, t.address(ir.Symbol{Kind: ir.SymData, Text: layout}), t.int32(len(layout)))
 	t.fork(ir.EQ, code, t.int64(0), &resume)
 	next := t.b.Emit(ir.OpCallIndirect, ir.I32, l.slot.Addr, code)
 	next.Extra = &ir.Extra{Results: loopSignature.Results}
@@ -215,12 +190,3 @@ func (t *Translator) callLoops() {
 }
 
 var loopSignature = ir.Signature{Params: []ir.Type{ir.Ptr}, Results: []ir.Type{ir.I32}}
-
-// LoopHeaders returns the CIL blocks that head the loops of m, by the numbers that
-// HelperHotLoop is given. It is nil until m has been translated with Tick.
-func (s *Shared) LoopHeaders(m *types.Method) []int32 {
-	if frame := s.info(m).sharedFrame.Load(); frame != nil {
-		return frame.loops
-	}
-	return nil
-}

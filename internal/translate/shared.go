@@ -23,8 +23,7 @@ type methodInfo struct {
 	intrinsic   intrinsic
 	convention  atomic.Pointer[Convention]
 	plan        atomic.Pointer[plan] // of a candidate for inlining
-	sharedFrame atomic.Pointer[sharedFrame]
-	size        atomic.Int32 // one more than the bytes of CIL in its metadata, or zero until asked
+	size        atomic.Int32         // one more than the bytes of CIL in its metadata, or zero until asked
 	neverInline atomic.Bool
 }
 

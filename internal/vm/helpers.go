@@ -3,6 +3,7 @@ package vm
 import (
 	"fmt"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/translate"
@@ -42,7 +43,8 @@ func (t *Thread) helper(helper translate.Helper, words []uint64) {
 		atomic.StoreUintptr(abi.At[uintptr](t.importWord(m)), function)
 		words[0] = uint64(function)
 	case translate.HelperHotLoop:
-		words[0] = uint64(t.hotLoop(t.MethodFromHandle(first), int(int32(words[1]))))
+		frame := unsafe.String(abi.At[byte](uintptr(words[2])), int32(words[3])) // constant data, which is never freed
+		words[0] = uint64(t.hotLoop(t.MethodFromHandle(first), translate.Loop{Frame: frame, Number: int(int32(words[1]))}))
 	default:
 		panic(fmt.Sprintf("unknown helper %d", helper))
 	}

@@ -12,10 +12,10 @@ import (
 // methodProfile is where a method's quick code records what it does. Generated
 // code writes that memory with no lock, so a count may be a little short.
 type methodProfile struct {
-	mu     sync.Mutex
+	mu     sync.RWMutex
 	counts []uint32
 	sites  []sampleSite
-	loops  []loopCode
+	loops  map[translate.Loop]*loopCode
 }
 
 type sampleSite struct {
@@ -63,13 +63,8 @@ func (p *methodProfile) blockCounts() []uint32 {
 	return p.counts
 }
 
-func (p *methodProfile) loop(index, count int) *loopCode {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.loops == nil {
-		p.loops = make([]loopCode, count)
-	}
-	return &p.loops[index]
+func (p *methodProfile) loop(which translate.Loop) *loopCode {
+	return remembered(&p.mu, &p.loops, which, func() *loopCode { return new(loopCode) })
 }
 
 func (e environment) BlockCounts(m *types.Method) []uint32 {

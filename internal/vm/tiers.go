@@ -68,10 +68,10 @@ type loopCode struct {
 }
 
 // hotLoop returns the code for a loop, or zero if the quick code must go on for now.
-func (rt *Runtime) hotLoop(m *types.Method, index int) uintptr {
-	headers, profile := rt.translation.LoopHeaders(m), rt.profileOf(m)
-	loop := profile.loop(index, len(headers))
-	if profile.blockCounts()[headers[index]] == 0 {
+func (rt *Runtime) hotLoop(m *types.Method, which translate.Loop) uintptr {
+	profile := rt.profileOf(m)
+	loop := profile.loop(which)
+	if profile.blockCounts()[which.Header()] == 0 {
 		return 0
 	}
 	// A loop that is hot over many calls needs only the whole method optimised,
@@ -82,7 +82,7 @@ func (rt *Runtime) hotLoop(m *types.Method, index int) uintptr {
 		}
 	}
 	if !loop.queued.Swap(true) {
-		rt.optimizeSoon(true, func() { loop.entry.Store(rt.compile(m, translate.Options{Optimize: true, Loop: index + 1}).Entry) })
+		rt.optimizeSoon(true, func() { loop.entry.Store(rt.compile(m, translate.Options{Optimize: true, Loop: which}).Entry) })
 	}
 	return loop.entry.Load()
 }
