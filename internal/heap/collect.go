@@ -194,7 +194,7 @@ func (h *Heap) adapt(full bool, start time.Time) {
 		h.policy.afterFull()
 		h.holeCursor = 0
 	} else {
-		h.policy.afterYoung(h.tracer.survived, h.tracer.survived+h.tracer.work, start)
+		h.policy.afterYoung(h.tracer.tally, start)
 	}
 	h.policy.young, h.policy.lastEnd = 0, time.Now()
 	if full || h.stats.Collections%collectionCycle == 0 {

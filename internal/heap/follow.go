@@ -95,11 +95,13 @@ func (t *tracer) reach(slot uintptr) abi.Ref {
 	if offset>>lineShift >= uintptr(len(t.marks)) || t.marked(offset) {
 		return 0
 	}
-	var jump int
-	if offset-t.last+nearby > 2*nearby {
-		jump = 1
+	if offset^t.last >= lineSize {
+		t.visited += lineSize
+		if offset-t.last+nearby > 2*nearby {
+			t.jumps++
+		}
+		t.last = offset
 	}
-	t.last, t.jumps = offset, t.jumps+jump
 
 	word := load(uintptr(object))
 	if word&forwarded != 0 {

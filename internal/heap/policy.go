@@ -31,10 +31,11 @@ type policy struct {
 	oldLines  uintptr // in the lines that hold them
 	debt      uintptr // memory that only a full collection frees, and oldLines leaves out
 	threshold uintptr // of oldLines and debt, for a full collection
-	survived  uintptr // the last collection of young objects
+	survived  uintptr // of the young objects, lately
+	costly    uintptr // the work of costly collections since the nursery last grew
 	lastEnd   time.Time
 
-	// inPlace says that most young objects survived last time, so moving them would gain nothing.
+	// inPlace says that the last survivors lay close together, so that moving them gained nothing.
 	inPlace bool
 }
 
@@ -67,23 +68,28 @@ func (p *policy) due(size uintptr) bool {
 	return p.young > 0 && p.young+size > p.nursery || p.debt > p.threshold
 }
 
-func (p *policy) fullDue() bool { return p.oldLines+p.debt+p.survived/2 > p.threshold }
+func (p *policy) fullDue() bool { return p.oldLines+p.debt+p.survived > p.threshold }
 
 func (p *policy) addPressure(bytes uintptr) { p.debt = min(p.debt+bytes/4, maxReserve) }
 
 // afterYoung sizes the nursery. A small one stays in the cache and saves memory, so
 // it grows only while collections are costly by two measures: their share of the
 // time, and their work, in bytes copied or the like, which a busy machine does not inflate.
-func (p *policy) afterYoung(survived, work uintptr, start time.Time) {
-	p.survived = survived
+func (p *policy) afterYoung(trace tally, start time.Time) {
+	p.survived = trace.survived
+	work := trace.survived + trace.work
 	pause, running := time.Since(start), start.Sub(p.lastEnd)
 	if p.young < p.nursery/2 {
 		return // collected on request, or for a large object: no fair sample
 	}
-	p.inPlace = survived > p.young/4*3
+	packed := trace.survived > 4*blockSize && trace.visited < trace.survived/4*5
+	p.inPlace = packed || trace.survived > p.young/4*3
 	switch {
 	case work > p.young/32 && pause > running/32:
-		p.nursery = min(2*p.nursery, maxNursery, p.limit/8)
+		// Fresh memory has its price too, so first the work must add up to as much.
+		if p.costly += work; p.costly >= p.nursery {
+			p.nursery, p.costly = min(2*p.nursery, maxNursery, p.limit/8), 0
+		}
 	case (work < p.young/256 || pause < running/128) && p.nursery > minNursery:
 		p.nursery = max(p.nursery/4*3, minNursery)
 	}
@@ -91,14 +97,14 @@ func (p *policy) afterYoung(survived, work uintptr, start time.Time) {
 
 // afterFull lets the heap grow in proportion to what is live, which bounds the marking done for each byte promoted.
 func (p *policy) afterFull() {
-	headroom := p.oldBytes
+	headroom := p.oldBytes - min(p.oldBytes, p.survived) // a young collection would have traced those too
 	if headroom > largeHeap {
 		headroom = (largeHeap + headroom) / 2
 	}
-	headroom = max(headroom, minHeadroom, p.nursery/2)
+	headroom = max(headroom, minHeadroom, p.nursery/4)
 	// Gaps between live objects use up headroom, which brings compaction nearer.
 	p.threshold = max(p.oldBytes+headroom, p.oldLines+headroom/4)
-	p.debt, p.survived = 0, 0
+	p.debt, p.survived = 0, p.survived/4*3
 	if p.oldLines+grace < p.limit {
 		p.overdraft = 0
 	}

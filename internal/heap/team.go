@@ -80,6 +80,7 @@ func (t *tracer) runWithHelpers(count int) {
 	t.team = nil
 	for i := range helpers {
 		t.survived += helpers[i].survived
+		t.visited += helpers[i].visited
 		t.work += helpers[i].work
 	}
 }

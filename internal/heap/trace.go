@@ -16,7 +16,7 @@ type tracer struct {
 	arrays []arrayPart // elements of large arrays still to scan
 	cards  []uint32    // dirty lines still to scan
 
-	last   uintptr // the offset of the last young object reached
+	last   uintptr // an offset in the line of the last young object reached
 	jumps  int     // how often the next was not nearby
 	warmed uintptr // a sum of words that were read only to bring them into the cache
 
@@ -25,8 +25,14 @@ type tracer struct {
 	hole, overflow region
 	movable        uintptr // an upper bound on the bytes that move
 
-	survived uintptr // bytes of small objects
-	work     uintptr // other costs, in bytes copied
+	tally
+}
+
+// tally says, in bytes, what a trace did.
+type tally struct {
+	survived uintptr // small objects
+	visited  uintptr // a line for each step from one line to another
+	work     uintptr // other costs, as bytes copied
 }
 
 // region is a run of lines that objects fill from start up to next.
@@ -40,7 +46,7 @@ type arrayPart struct {
 // quantum is how many slots a tracer follows before it looks up.
 const quantum = 1024
 
-func (t *tracer) begin(movable uintptr) { t.movable, t.survived, t.work = movable, 0, 0 }
+func (t *tracer) begin(movable uintptr) { t.movable, t.tally = movable, tally{} }
 
 func (t *tracer) end() {
 	t.retire(&t.hole)
