@@ -31,10 +31,7 @@ type descriptor struct {
 	kind   descriptorKind
 	number uint32         // of the procedure, entry or slot
 	target atomic.Uintptr // the function to go on to: an entry's cell, or a redirection
-	body   uintptr        // the procedure, which Engine.procedures keeps alive
 }
-
-func (d *descriptor) procedure() *procedure { return abi.At[procedure](d.body) }
 
 type descriptorKind uint32
 
@@ -115,8 +112,7 @@ func (e *Engine) Install(o *engine.Object, addresses []uintptr) (*engine.Code, e
 		}
 	}
 	p.code = &engine.Code{Object: o, Entry: address, Size: len(o.Body), Addresses: addresses}
-	d := abi.At[descriptor](address)
-	p.number, d.body = d.number, abi.AddressOf(p)
+	p.number = abi.At[descriptor](address).number
 	e.procedures.Set(p.number, p)
 	return p.code, nil
 }
@@ -129,7 +125,7 @@ func (e *Engine) Redirect(old *engine.Code, target uintptr) {
 // CodeAt implements engine.Engine.
 func (e *Engine) CodeAt(address uintptr) *engine.Code {
 	if d := e.descriptorAt(address); d != nil && d.kind == isProcedure {
-		return d.procedure().code
+		return e.procedures.Get(d.number).code
 	}
 	return nil
 }

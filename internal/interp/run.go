@@ -49,8 +49,6 @@ func (t *Thread) run() bool {
 }
 
 // execute runs up to an instruction that it cannot, and returns it, or nil at the end of the activation.
-//
-//nolint:gocyclo,funlen // one case for each instruction
 func (t *Thread) execute() *instruction {
 	f := frame(t.frame)
 	start := t.procedureOf(t.frame).start()
@@ -349,10 +347,13 @@ func (t *Thread) execute() *instruction {
 			if d.kind == isEntry {
 				d = abi.At[descriptor](d.target.Load())
 			}
-			if d.kind == isProcedure && d.target.Load() == 0 && h.top+uintptr(d.procedure().size) <= t.limit {
+			if d.kind != isProcedure || d.target.Load() != 0 {
+				goto leave
+			}
+			if p := t.engine.procedures.Get(d.number); h.top+uintptr(p.size) <= t.limit {
 				h.pc = int32(uintptr(pc-start)/instructionSize) - 1
-				t.frame = d.procedure().open(h.top, uintptr(f))
-				f, start = frame(t.frame), headerOf(t.frame).start
+				t.frame = p.open(h.top, uintptr(f))
+				f, start = frame(t.frame), p.start()
 				pc = start
 				continue
 			}

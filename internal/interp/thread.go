@@ -270,7 +270,7 @@ func (t *Thread) resolve(function uintptr) *procedure {
 		switch function = d.target.Load(); d.kind {
 		case isProcedure:
 			if function == 0 {
-				return d.procedure()
+				return t.engine.procedures.Get(d.number)
 			}
 		case isEntry:
 		case isUnboxing:

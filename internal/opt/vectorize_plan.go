@@ -132,7 +132,9 @@ func (p *vectorPlan) isConsecutive(index *ir.Value) bool {
 func mayOverlap(a, b *ir.Value) bool {
 	inArrays := a.Alias == ir.ElementMemory && b.Alias == ir.ElementMemory && a.Args[0].Type == ir.Ref && b.Args[0].Type == ir.Ref
 	inStep := a.Index() == b.Index() && a.Aux == b.Aux && a.Width == b.Width
-	return !(inStep && (inArrays || a.Args[0] == b.Args[0])) && !(inArrays && a.Width != b.Width)
+	sameOrApart := inStep && (inArrays || a.Args[0] == b.Args[0])
+	apart := inArrays && a.Width != b.Width
+	return !sameOrApart && !apart
 }
 
 func (p *vectorPlan) findReductions() bool {
