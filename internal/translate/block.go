@@ -145,7 +145,9 @@ func (t *Translator) translateBlock(index int32) {
 		if sharing {
 			t.watchAddresses(in)
 		}
-		if !t.simpleInstruction(in) {
+		if f.window != nil {
+			t.tracedInstruction(in)
+		} else if !t.simpleInstruction(in) {
 			t.mark(in.Offset)
 			t.instruction(in)
 		}

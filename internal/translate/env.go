@@ -73,6 +73,7 @@ const (
 	HelperInitDelegate                 // delegate, target, function pointer
 	HelperResolveImport                // method handle: address of the C function
 	HelperHotLoop                      // method handle, Loop.Number, address and length of Loop.Frame: the code for that loop, or zero
+	HelperProbe                        // what Tracer.Register gave, address of the window
 	NumHelpers
 )
 

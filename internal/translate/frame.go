@@ -33,6 +33,7 @@ type frame struct {
 	regions   []regionState
 	scope     *scope
 	profile   profile
+	window    *ir.Slot // if the method is traced
 
 	block       int32
 	instr       *flow.Instr
@@ -154,10 +155,12 @@ func (t *Translator) body() {
 	f := t.frame
 	f.base = len(t.stack) - len(f.convention.Args)
 	t.prepareFrame()
+	t.openWindow()
 	t.bindArguments()
 	if triggersInitializer(f.method) {
 		t.initialize(f.method.Owner)
 	}
+	t.probeEntry()
 	t.readProfile(0)
 	if t.translateBody(); t.isSharingFrame() {
 		t.callLoops()

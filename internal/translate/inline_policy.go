@@ -158,7 +158,7 @@ func (t *Translator) recursion(m *types.Method) int {
 // candidate returns the plan of the callee, or nil if it has none or is over the limit.
 func (t *Translator) candidate(c *call, limit int) *plan {
 	info := c.info
-	if limit == 0 || info.neverInline.Load() {
+	if limit == 0 || info.neverInline.Load() || t.shared.Traces(c.method) {
 		return nil
 	}
 	p := info.plan.Load()

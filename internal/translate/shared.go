@@ -8,6 +8,8 @@ import (
 
 // Shared is what the translations of one runtime have in common. It is safe for concurrent use.
 type Shared struct {
+	Tracer Tracer // or nil; set before the first translation
+
 	loader   *types.Loader
 	env      Env
 	shapes   types.Table[Shape]

@@ -98,6 +98,9 @@ func (rt *Runtime) compile(m *types.Method, options translate.Options) *compiled
 	start := time.Now()
 	defer blameCompiler(m)
 	c := rt.takeCompiler()
+	if rt.translation.Traces(m) {
+		options = translate.Options{}
+	}
 	options.DeferLoadErrors = rt.Config.DeferLoadErrors
 	check(c.translator.Translate(c.function, m, options))
 	c.function.Vectors = rt.Engine.HasVectors()

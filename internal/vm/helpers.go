@@ -45,6 +45,8 @@ func (t *Thread) helper(helper translate.Helper, words []uint64) {
 	case translate.HelperHotLoop:
 		frame := unsafe.String(abi.At[byte](uintptr(words[2])), int32(words[3])) // constant data, which is never freed
 		words[0] = uint64(t.hotLoop(t.MethodFromHandle(first), translate.Loop{Frame: frame, Number: int(int32(words[1]))}))
+	case translate.HelperProbe:
+		t.Config.Tracer.Probe(t, int32(first), uintptr(words[1]))
 	default:
 		panic(fmt.Sprintf("unknown helper %d", helper))
 	}

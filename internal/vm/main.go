@@ -10,18 +10,30 @@ import (
 // RunMain runs the entry point of Config.Program on this goroutine, waits for
 // the foreground threads, and ends the run. An error means that it could not begin.
 func (rt *Runtime) RunMain() (*Exit, error) {
+	return rt.Run(func(module *types.Module) (func(*Thread), error) {
+		main, err := rt.entryPoint(module)
+		return func(t *Thread) { t.runMain(main) }, err
+	})
+}
+
+// Run is RunMain with other code in the place of the entry point: what choose gives for the program.
+func (rt *Runtime) Run(choose func(program *types.Module) (func(*Thread), error)) (*Exit, error) {
 	module, err := rt.LoadFile(rt.Config.Program)
 	if err != nil {
 		return nil, err
 	}
 	rt.entry.Store(module)
-	main, err := rt.entryPoint(module)
+	body, err := choose(module)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", rt.Config.Program, err)
 	}
 	t := rt.NewThread()
 	t.unhandledIsFatal = true
-	err = t.live(0, func(t *Thread) { t.runMain(main) })
+	err = t.live(0, func(t *Thread) {
+		body(t)
+		t.awaitForeground()
+		t.shutDown(0, false)
+	})
 	if exit := rt.ended.Load(); exit != nil {
 		return exit, nil
 	}

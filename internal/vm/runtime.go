@@ -50,6 +50,8 @@ type Config struct {
 	Ended func(*Exit)
 	// Sample, if set, is called by each busy thread about once a millisecond.
 	Sample func(Sample)
+	// Tracer, if set, sees each instruction of the methods that it chooses.
+	Tracer Tracer
 	// DeferLoadErrors makes a missing member throw when its instruction runs,
 	// not when its method is entered. It suits a partial class library.
 	DeferLoadErrors bool
@@ -131,6 +133,7 @@ func New(config Config, library Library, backEnd engine.Engine) (*Runtime, error
 	}
 	rt.Loader.HasVectors = rt.Engine.HasVectors()
 	rt.translation = translate.NewShared(rt.Loader, environment{rt})
+	rt.translation.Tracer = config.Tracer
 	if config.Sample != nil {
 		go rt.requestSamples()
 	}

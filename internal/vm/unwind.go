@@ -83,6 +83,9 @@ func (t *Thread) raise(exception Ref, rethrow bool) {
 	if t.Config.Debug.Exceptions {
 		fmt.Fprintf(t.Config.Stderr, "thrown %v\n%s", t.describe(t.Pin(exception)), t.formatStack())
 	}
+	if tracer := t.Config.Tracer; tracer != nil {
+		tracer.Thrown(t, exception)
+	}
 	t.unwind(t.plan(t.Pin(exception), rethrow))
 }
 
@@ -94,13 +97,16 @@ func (t *Thread) unwind(f flight) {
 		f.begun++
 		t.dropSuperseded(next)
 		t.flights = append(t.flights, f)
+		t.traceUnwinding(next)
 		t.stack.Unwind(next.frame, next.clause, f.exception)
 	case f.catch.depth == depth:
 		t.dropSuperseded(f.catch)
 		t.spareFaults = f.faults[:0]
+		t.traceUnwinding(f.catch)
 		t.stack.Unwind(f.catch.frame, f.catch.clause, f.delivered)
 	default:
 		t.escaping = new(f)
+		t.traceUnwinding(handler{depth: depth - 1})
 		t.stack.Abandon()
 	}
 }
