@@ -8,7 +8,7 @@ import (
 )
 
 // maxGuards bounds the likely targets that one call tests for.
-const maxGuards = 3
+const maxGuards = 4
 
 // guardChain is a call made as a series of tests for likely targets, and then in the general way.
 type guardChain struct {
@@ -24,7 +24,7 @@ func (t *Translator) newGuardChain(c *call, samples int) guardChain {
 
 // wants reports whether a guess is likely enough, once the earlier ones have failed, to be worth a test.
 func (g *guardChain) wants(next guess) bool {
-	return g.guards < maxGuards && (next.seen == g.remaining || next.seen > 1 && 3*next.seen >= g.remaining)
+	return g.guards < maxGuards && maxGuards*next.seen >= g.remaining
 }
 
 // guard makes the call by direct, if x equals y. It goes on where they differ, if they can.
