@@ -25,10 +25,9 @@ func (s *space) takeCards(index int) uint64 {
 }
 
 // listCards cleans every card, and keeps for scanning the dirty ones that have
-// old objects under them. A full collection has no old objects at this point.
-func (t *tracer) listCards(young []span) {
+// old objects under them.
+func (t *tracer) listCards() {
 	blocks := t.activeBlocks()
-	t.cards = t.cards[:0]
 	for i := range blocks {
 		if !blocks[i].touched {
 			continue
@@ -38,11 +37,18 @@ func (t *tracer) listCards(young []span) {
 		}
 	}
 	t.work += uintptr(len(t.cards)) * lineSize / 4
-	t.youngBlocks = append(t.youngBlocks[:0], make([]uint8, len(blocks)+1)...)
+}
+
+// suspectYoung makes card scanning look for references to the blocks where young objects start.
+func (s *space) suspectYoung(young []span) {
+	s.suspects = append(s.suspects[:0], make([]uint8, len(s.activeBlocks())+1)...)
 	for _, objects := range young {
-		t.youngBlocks[objects.start/blockSize] = 1
+		s.suspects[objects.start/blockSize] = 1
 	}
 }
+
+// suspectAll makes it look for references to any of so many blocks.
+func (s *space) suspectAll(blocks int) { s.suspects = append(slices.Repeat([]uint8{1}, blocks), 0) }
 
 // scanCards pushes the references to young objects from some of the dirty lines.
 //
@@ -82,12 +88,12 @@ func (t *tracer) scanCards() {
 	}
 }
 
-// sift returns a bit for each word of a line that looks like an address in a block where young objects start.
+// sift returns a bit for each word of a line that looks like an address in a suspect block.
 func (s *space) sift(address uintptr) (found uint64) {
-	origin, young := uintptr(s.refAt(0)), s.youngBlocks
-	outside := uintptr(len(young) - 1)
+	origin, suspects := uintptr(s.refAt(0)), s.suspects
+	outside := uintptr(len(suspects) - 1)
 	words := abi.At[[lineSize / wordSize]uintptr](address)
-	flags := abi.AddressOf(&young[0]) // a bounds check here would double the cost
+	flags := abi.AddressOf(&suspects[0]) // a bounds check here would double the cost
 	for i := len(words) - 1; i >= 0; i-- {
 		found = 2*found + uint64(*abi.At[uint8](flags + min((words[i]-origin)/blockSize, outside)))
 	}

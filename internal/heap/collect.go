@@ -13,6 +13,7 @@ const (
 	collectNothing collection = iota
 	collectAsNeeded
 	collectYoung
+	collectRest // what background marking has left
 	collectAll
 	collectToFit // all, closing even small gaps
 )
@@ -22,6 +23,8 @@ const (
 	threadWork = 8 << 10
 	// pinDebt is the room that a young object wastes by staying where buffers would go.
 	pinDebt = minBuffer / 2
+	// sparseBytes is the size of live objects below which a block is worth emptying.
+	sparseBytes = blockSize / 2
 	// Under stress every so many collections are full; otherwise they give memory back.
 	collectionCycle = 8
 
@@ -37,33 +40,73 @@ func (h *Heap) collect(kind collection) {
 	}
 
 	h.mu.Lock()
+	if h.background != nil {
+		h.background.pause()
+	}
 	if kind == collectAsNeeded {
-		kind = collectYoung
-		if h.policy.fullDue() || h.config.Stress > 0 && h.stats.Collections%collectionCycle == collectionCycle-1 {
-			kind = collectAll
-		}
+		kind = h.choose()
 	}
 	full := kind != collectYoung
 	for m := range h.mutators {
 		m.flush()
 	}
 	h.roots.resolve(h.young)
-	if full {
-		h.tracer.begin(h.prepareFull(kind))
-	} else {
-		h.tracer.begin(h.prepareYoung())
-	}
+	h.prepare(kind)
 	h.traceRoots(full)
 	h.traceWeak(full)
 	h.tracer.end()
 	h.sweep()
 	h.adapt(full, start)
+	if !full && (h.background != nil || h.backgroundDue()) {
+		h.markInBackground()
+	}
 	h.count(full, time.Since(start))
 	finalizable := len(h.finalizers.queue) > 0
 	h.mu.Unlock()
 
 	if finalizable && h.config.Finalizable != nil {
 		h.config.Finalizable()
+	}
+}
+
+func (h *Heap) choose() collection {
+	due := h.policy.fullDue()
+	if h.config.Stress > 0 {
+		due = due || h.stats.Collections%collectionCycle == collectionCycle-1
+	}
+	switch {
+	case h.background != nil && (due || h.background.idle):
+		return collectRest
+	case due:
+		return collectAll
+	}
+	return collectYoung
+}
+
+func (h *Heap) backgroundDue() bool {
+	if h.config.Stress > 0 {
+		return h.stats.Collections%(2*collectionCycle) == 1
+	}
+	return h.policy.backgroundDue()
+}
+
+// prepare leaves marked what is to count as old, and lists the dirty cards among that.
+func (h *Heap) prepare(kind collection) {
+	t := &h.tracer
+	switch kind {
+	case collectYoung:
+		t.begin(h.prepareYoung())
+		h.suspectYoung(h.young)
+	case collectRest:
+		t.begin(h.prepareFinish())
+		h.suspectAll(len(h.activeBlocks()))
+	default:
+		h.stopBackground()
+		t.begin(h.prepareFull(kind))
+	}
+	t.listCards()
+	if h.background != nil {
+		h.background.cards = append(h.background.cards, t.cards...)
 	}
 }
 
@@ -83,7 +126,7 @@ func (h *Heap) prepareYoung() (movable uintptr) {
 // It empties the blocks that were sparse when last marked, as far as a budget allows.
 func (h *Heap) prepareFull(kind collection) (movable uintptr) {
 	movable = h.prepareYoung()
-	sparse, budget := uint32(blockSize/2), max(h.policy.oldLines/4, minHeadroom)
+	sparse, budget := uint32(sparseBytes), max(h.policy.oldLines/4, minHeadroom)
 	switch {
 	case h.config.Stress > 0:
 		sparse, budget = blockSize+1, h.size
@@ -112,7 +155,6 @@ func (h *Heap) prepareFull(kind collection) (movable uintptr) {
 // traceRoots marks or moves all that is strongly reachable. Nothing moves until every pin is known.
 func (h *Heap) traceRoots(full bool) {
 	t := &h.tracer
-	t.listCards(h.young)
 	for _, object := range h.roots.held {
 		if t.pin(object) && SizeOf(object) <= maxSmall {
 			h.policy.debt += pinDebt
@@ -150,15 +192,18 @@ func (h *Heap) sweep() {
 		h.poisonDead()
 	}
 	var lines int
-	var bytes uintptr
+	var bytes, gaps uintptr
 	blocks := h.activeBlocks()
 	for i := range blocks {
 		b := &blocks[i]
 		b.used, b.moving, b.fixed = b.live, false, b.fixed && b.live != 0
 		lines += bits.OnesCount64(b.live)
 		bytes += uintptr(b.bytes)
+		if b.bytes < sparseBytes {
+			gaps += uintptr(bits.OnesCount64(b.live))*lineSize - uintptr(b.bytes)
+		}
 	}
-	h.policy.oldLines, h.policy.oldBytes = uintptr(lines)*lineSize, bytes
+	h.policy.oldLines, h.policy.oldBytes, h.policy.gaps = uintptr(lines)*lineSize, bytes, gaps
 	for m := range h.mutators {
 		h.take(m.buffer)
 	}

@@ -41,17 +41,18 @@ func (t *tracer) followSome() int {
 func (t *tracer) takeBatch(batch *[batchSize]uintptr) []uintptr {
 	origin, marks := uintptr(t.refAt(0)), t.marks
 	rest := max(len(t.slots)-batchSize, 0)
+	var offsets [batchSize]uintptr
 	var n uint64
 	for _, slot := range t.slots[rest:] {
 		if offset := load(slot) - origin; offset>>lineShift < uintptr(len(marks)) {
-			batch[n%batchSize] = slot
+			batch[n%batchSize], offsets[n%batchSize] = slot, offset
 			n += ^marks[offset>>lineShift] >> (offset / wordSize % 64) & 1
 		}
 	}
 	t.slots = t.slots[:rest]
 	var sum uintptr
-	for _, slot := range batch[:n] {
-		sum += load(load(slot))
+	for _, offset := range offsets[:n] {
+		sum += load(origin + offset)
 	}
 	t.warmed = sum
 	return batch[:n]
@@ -93,6 +94,9 @@ func (t *tracer) reach(slot uintptr) abi.Ref {
 	object := abi.Ref(load(slot))
 	offset := t.offsetOf(object)
 	if offset>>lineShift >= uintptr(len(t.marks)) || t.marked(offset) {
+		return 0
+	}
+	if t.only != nil && t.only[offset>>lineShift]&markBit(offset) == 0 {
 		return 0
 	}
 	if offset^t.last >= lineSize {

@@ -142,6 +142,16 @@ func (table *handleTable) release() error {
 	return err
 }
 
+func (table *handleTable) all(yield func(*handleEntry) bool) {
+	for _, chunk := range table.chunks {
+		for i := range chunk {
+			if !yield(&chunk[i]) {
+				return
+			}
+		}
+	}
+}
+
 // traceStrong hands strong and pinned handles to the tracer, and lists the others.
 func (table *handleTable) traceStrong(t *tracer, full bool) {
 	visit := func(entry *handleEntry) {
@@ -158,10 +168,8 @@ func (table *handleTable) traceStrong(t *tracer, full bool) {
 		}
 	}
 	if full {
-		for _, chunk := range table.chunks {
-			for i := range chunk {
-				visit(&chunk[i])
-			}
+		for entry := range table.all {
+			visit(entry)
 		}
 	} else {
 		for _, entry := range table.recent {

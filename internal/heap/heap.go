@@ -56,8 +56,9 @@ type Heap struct {
 	handles    handleTable
 	finalizers finalizers
 
-	roots  Roots
-	tracer tracer
+	roots      Roots
+	tracer     tracer
+	background *background // nil unless marking has begun
 }
 
 // Stats describes a heap's size and history.
@@ -88,6 +89,7 @@ func New(config Config) (*Heap, error) {
 func (h *Heap) Close() error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	h.stopBackground()
 	return errors.Join(h.handles.release(), h.release())
 }
 

@@ -232,6 +232,36 @@ func TestSharedObjectsStayOne(t *testing.T) {
 	}
 }
 
+// Subtrees change places while a heap that is large enough is marked in the background.
+func TestBackgroundMarkingLosesNothing(t *testing.T) {
+	const n, depth = 36_000, 6
+	w := newWorld(t, heap.Config{})
+	w.statics[0] = w.make(w.refs, n)
+	slot := func(i int) uintptr { return field(w.statics[0], 1+i) }
+	for i := range n {
+		tree := w.growTree(depth)
+		w.Store(slot(i), tree)
+	}
+	w.Collect(heap.MaxGeneration)
+	random := rand.New(rand.NewPCG(3, 4))
+	for goal := w.Stats().FullCollections + 3; w.Stats().FullCollections < goal; {
+		tree := w.growTree(depth)
+		a, b := field(refAt(slot(random.IntN(n))), 0), field(refAt(slot(random.IntN(n))), 1)
+		first, second := refAt(a), refAt(b)
+		w.Store(a, second)
+		w.Store(b, first)
+		w.Store(slot(random.IntN(n)), tree)
+	}
+	for range 1 << 20 {
+		w.newPair() // zeroes whatever was freed
+	}
+	for i := range n {
+		if got := countTree(refAt(slot(i))); got != 2<<depth-1 {
+			t.Fatalf("tree %d has %d nodes", i, got)
+		}
+	}
+}
+
 func TestThreadsAllocateAtOnce(t *testing.T) {
 	var running sync.RWMutex
 	types := newWorld(t, heap.Config{})

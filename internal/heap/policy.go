@@ -29,8 +29,10 @@ type policy struct {
 	nursery   uintptr // how much may be
 	oldBytes  uintptr // in old objects
 	oldLines  uintptr // in the lines that hold them
+	gaps      uintptr // the part of the difference that compaction would free
 	debt      uintptr // memory that only a full collection frees, and oldLines leaves out
 	threshold uintptr // of oldLines and debt, for a full collection
+	lead      uintptr // how long before that marking starts in the background, if at all
 	survived  uintptr // of the young objects, lately
 	costly    uintptr // the work of costly collections since the nursery last grew
 	lastEnd   time.Time
@@ -70,6 +72,19 @@ func (p *policy) due(size uintptr) bool {
 
 func (p *policy) fullDue() bool { return p.oldLines+p.debt+p.survived > p.threshold }
 
+func (p *policy) backgroundDue() bool {
+	return p.lead > 0 && p.oldLines+p.debt+p.survived+p.lead > p.threshold
+}
+
+// markingOwed returns how many bytes background marking should have behind it, so as to end before it is overtaken.
+func (p *policy) markingOwed() uintptr {
+	if !p.backgroundDue() {
+		return 0
+	}
+	spent := float64(p.oldLines+p.debt+p.survived+p.lead-p.threshold) / float64(p.lead)
+	return uintptr(spent * float64(p.threshold))
+}
+
 func (p *policy) addPressure(bytes uintptr) { p.debt = min(p.debt+bytes/4, maxReserve) }
 
 // afterYoung sizes the nursery. A small one stays in the cache and saves memory, so
@@ -104,6 +119,11 @@ func (p *policy) afterFull() {
 	headroom = max(headroom, minHeadroom, p.nursery/4)
 	// Gaps between live objects use up headroom, which brings compaction nearer.
 	p.threshold = max(p.oldBytes+headroom, p.oldLines+headroom/4)
+	// Background marking compacts nothing, and a small heap's pause is short anyway.
+	if p.lead = 0; p.oldBytes > 2*largeHeap && p.gaps < p.oldLines/4 {
+		p.lead = headroom / 2
+		p.threshold += headroom / 4
+	}
 	p.debt, p.survived = 0, p.survived/4*3
 	if p.oldLines+grace < p.limit {
 		p.overdraft = 0

@@ -2,6 +2,7 @@ package heap
 
 import (
 	"math/bits"
+	"sync"
 	"unsafe"
 
 	"github.com/cil/cil/internal/abi"
@@ -51,11 +52,14 @@ type space struct {
 	// marks has a word for each line, and in it a bit for each old object that starts there.
 	marks  []uint64
 	blocks []block
-	// youngBlocks has, during a collection, a 1 for each block where young objects start, and a final 0.
-	youngBlocks []uint8
+	// suspects has, during a collection, a 1 for each block that may hold unmarked objects, and a final 0.
+	suspects []uint8
 
 	committed uintptr // the bytes from base that are usable, along with their share of the tables
 	touched   int     // blocks
+
+	prefaulted  uintptr // the end of the memory last asked for ahead of its use
+	prefaulting sync.WaitGroup
 
 	// Searches for free lines go on from where the last one of their kind ended.
 	bufferCursor uintptr
@@ -105,6 +109,7 @@ func (s *space) reserveExactly(size uintptr) error {
 }
 
 func (s *space) release() error {
+	s.prefaulting.Wait()
 	mapping := s.mapping
 	*s = space{}
 	if mapping.size() == 0 {
@@ -197,7 +202,11 @@ func (s *space) claim(cursor *uintptr, need, want uintptr) (run span, clean uint
 		*cursor = end
 		if end-start >= need {
 			run = span{start, end}
-			return run, s.take(run)
+			touched := s.touched
+			if clean = s.take(run); s.touched > touched {
+				s.prefault(run.end)
+			}
+			return run, clean
 		}
 	}
 }
@@ -214,6 +223,18 @@ func (s *space) take(run span) (clean uintptr) {
 		}
 	}
 	return clean
+}
+
+// prefault has another processor wait for the system to zero the next huge page of a growing heap.
+func (s *space) prefault(frontier uintptr) {
+	const firstAhead = 4 << 20 // a heap that stays smaller would gain little, and waste much
+	next := mem.RoundUp(s.base+frontier, hugePage) - s.base
+	if frontier < firstAhead || next+hugePage == s.prefaulted || !s.commit(next+hugePage) || s.blocks[next/blockSize].touched {
+		return
+	}
+	s.prefaulted = next + hugePage
+	address := s.base + next
+	s.prefaulting.Go(func() { mem.Populate(address, hugePage) })
 }
 
 func (s *space) zero(start, end uintptr) { clear(mem.Bytes(s.base+start, end-start)) }

@@ -10,7 +10,8 @@ import (
 // it is small and its block is being emptied, or else by marking it where it is.
 type tracer struct {
 	*space
-	team *team // nil while it works alone
+	team *team    // nil while it works alone
+	only []uint64 // if not nil, the marks of the only objects that it may look at
 
 	slots  []uintptr   // addresses of references still to follow
 	arrays []arrayPart // elements of large arrays still to scan
