@@ -1,6 +1,7 @@
 package vm_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"testing"
@@ -42,7 +43,7 @@ func BenchmarkOperations(b *testing.B) {
 	measure := func(name string, repeat func(t *vm.Thread, n int)) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
-			if err := rt.Attach(func(t *vm.Thread) { repeat(t, b.N) }); err != nil {
+			if err := rt.Visit(context.Background(), func(t *vm.Thread) { repeat(t, b.N) }); err != nil {
 				b.Fatal(err)
 			}
 		})

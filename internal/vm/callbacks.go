@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"context"
+
 	"github.com/cil/cil/internal/engine"
 )
 
@@ -42,7 +44,7 @@ func (rt *Runtime) ServeForeign(id uint64, frame *engine.CFrame) {
 	serve := func(t *Thread) { t.serveCallback(id, frame) }
 	t := rt.CurrentThread()
 	if t == nil {
-		_ = rt.Attach(serve) // It fails only if the run has ended.
+		_ = rt.Visit(context.Background(), serve) // It fails only if the run has ended.
 		return
 	}
 	// A native or the interpreter has called C. No panic may pass through C's frames.

@@ -135,6 +135,7 @@ func (rt *Runtime) install(m *types.Method, object *engine.Object, final bool) *
 	code := &compiledCode{Code: Must(rt.Engine.Install(object, addresses)), method: m, final: final}
 	code.ID = rt.numCompiled.Add(1)
 	rt.compiled.Set(code.ID, code)
+	rt.raceRelease()
 	return code
 }
 

@@ -14,6 +14,7 @@ const AbortStatus = 134
 type Exit struct {
 	Status int
 	Reason string // empty if the program chose to end
+	Cause  error  // what made the embedder end it
 }
 
 func (e *Exit) Error() string {
@@ -22,6 +23,11 @@ func (e *Exit) Error() string {
 	}
 	return fmt.Sprintf("the program exited with status %d", e.Status)
 }
+
+func (e *Exit) Unwrap() error { return e.Cause }
+
+// Ended returns how the run ended, or nil.
+func (rt *Runtime) Ended() *Exit { return rt.ended.Load() }
 
 // Stop ends the run, from any goroutine. Each thread unwinds without running its handlers. The first Exit counts.
 func (rt *Runtime) Stop(exit *Exit) {
@@ -87,7 +93,7 @@ func (t *Thread) reportUnhandled(exception Ref) {
 		text = t.Library.Unhandled(t, exception)
 	})
 	if text == "" {
-		text = t.describe(exception).Report()
+		text = t.Describe(exception).Report()
 	}
 	t.unhandled += text
 	t.report(t.unhandled)

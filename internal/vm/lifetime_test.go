@@ -1,6 +1,7 @@
 package vm_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -49,7 +50,7 @@ func guestClass(t *vm.Thread, name string) *types.Type {
 func TestExceptionBecomesError(t *testing.T) {
 	rt, _, stderr := start(t, guestOptions(t))
 	divide := func(a, b uint64) (quotient int32, err error) {
-		err = rt.Attach(func(t *vm.Thread) { quotient = int32(t.Call(guestClass(t, "Guest").FindMethod("Divide", 2), a, b)) })
+		err = rt.Visit(context.Background(), func(t *vm.Thread) { quotient = int32(t.Call(guestClass(t, "Guest").FindMethod("Divide", 2), a, b)) })
 		return quotient, err
 	}
 	_, err := divide(1, 0)
@@ -68,7 +69,7 @@ func TestGoroutinesShareARuntimeUnderStress(t *testing.T) {
 	var group sync.WaitGroup
 	for n := range int32(16) {
 		group.Go(func() {
-			err := rt.Attach(func(thread *vm.Thread) {
+			err := rt.Visit(context.Background(), func(thread *vm.Thread) {
 				pair, double := guestClass(thread, "Pair"), guestClass(thread, "Guest").FindMethod("Double", 1)
 				number, text := uintptr(vm.Must(pair.FindField("n").Offset())), uintptr(vm.Must(pair.FindField("text").Offset()))
 				value := thread.Scratch(16)
@@ -93,10 +94,10 @@ func TestStopEndsALoopAndAWait(t *testing.T) {
 	rt, _, _ := start(t, guestOptions(t))
 	ended := make(chan error)
 	go func() {
-		ended <- rt.Attach(func(t *vm.Thread) { t.Call(guestClass(t, "Guest").FindMethod("Spin", 0)) })
+		ended <- rt.Visit(context.Background(), func(t *vm.Thread) { t.Call(guestClass(t, "Guest").FindMethod("Spin", 0)) })
 	}()
-	go func() { ended <- rt.Attach(func(t *vm.Thread) { t.NewWakeup().Sleep(-1, false) }) }()
-	err := rt.Attach(func(t *vm.Thread) {
+	go func() { ended <- rt.Visit(context.Background(), func(t *vm.Thread) { t.NewWakeup().Sleep(-1, false) }) }()
+	err := rt.Visit(context.Background(), func(t *vm.Thread) {
 		for flag := t.StaticAddress(guestClass(t, "Guest").FindField("spinning")); *abi.At[int32](flag) == 0; {
 			t.Await(nil, 1)
 		}
@@ -107,7 +108,7 @@ func TestStopEndsALoopAndAWait(t *testing.T) {
 	}
 	exit := &vm.Exit{Status: 1, Reason: "cancelled"}
 	rt.Stop(exit)
-	for _, err := range []error{<-ended, <-ended, rt.Attach(func(*vm.Thread) { t.Error("ran after the end") })} {
+	for _, err := range []error{<-ended, <-ended, rt.Visit(context.Background(), func(*vm.Thread) { t.Error("ran after the end") })} {
 		if !errors.Is(err, exit) {
 			t.Errorf("a thread ended with %v", err)
 		}
@@ -118,7 +119,7 @@ func TestCloseLeavesNoGoroutines(t *testing.T) {
 	options, before := guestOptions(t), runtime.NumGoroutine()
 	for range 50 {
 		rt, _, _ := start(t, options)
-		err := rt.Attach(func(t *vm.Thread) {
+		err := rt.Visit(context.Background(), func(t *vm.Thread) {
 			sleeper := t.NewThread()
 			sleeper.SetBackground(true)
 			t.Check(sleeper.Start(0, 0, func(t *vm.Thread) { t.Wait(nil, -1) }))

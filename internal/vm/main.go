@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -9,12 +10,10 @@ import (
 
 // RunMain runs the entry point of Config.Program on this goroutine, waits for
 // the foreground threads, and ends the run. An error means that it could not begin.
-func (rt *Runtime) RunMain() (*Exit, error) {
-	return rt.Run(func(module *types.Module) (func(*Thread), error) {
-		main, err := rt.entryPoint(module)
-		return func(t *Thread) { t.runMain(main) }, err
-	})
-}
+func (rt *Runtime) RunMain() (*Exit, error) { return rt.Run(rt.mainOf) }
+
+// RunEntry is RunMain for a module that is loaded already.
+func (rt *Runtime) RunEntry(module *types.Module) (*Exit, error) { return rt.runModule(module, rt.mainOf) }
 
 // Run is RunMain with other code in the place of the entry point: what choose gives for the program.
 func (rt *Runtime) Run(choose func(program *types.Module) (func(*Thread), error)) (*Exit, error) {
@@ -22,14 +21,28 @@ func (rt *Runtime) Run(choose func(program *types.Module) (func(*Thread), error)
 	if err != nil {
 		return nil, err
 	}
+	return rt.runModule(module, choose)
+}
+
+func (rt *Runtime) mainOf(module *types.Module) (func(*Thread), error) {
+	main, err := rt.entryPoint(module)
+	return func(t *Thread) { t.runMain(main) }, err
+}
+
+func (rt *Runtime) runModule(module *types.Module, choose func(*types.Module) (func(*Thread), error)) (*Exit, error) {
+	if rt.CurrentThread() != nil {
+		return nil, errors.New("a program cannot be run from inside a call")
+	}
+	if !rt.addUser() {
+		return rt.ended.Load(), nil
+	}
+	defer func() { _ = rt.dropUser() }() // Nobody is left to tell.
 	rt.entry.Store(module)
 	body, err := choose(module)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", rt.Config.Program, err)
+		return nil, fmt.Errorf("%s: %w", cmp.Or(rt.Config.Program, module.Path), err)
 	}
-	t := rt.NewThread()
-	t.unhandledIsFatal = true
-	err = t.live(0, func(t *Thread) {
+	err = rt.NewThread().live(0, func(t *Thread) {
 		body(t)
 		t.awaitForeground()
 		t.shutDown(0, false)

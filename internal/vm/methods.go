@@ -80,6 +80,11 @@ func (rt *Runtime) bind(m *types.Method) Binding {
 			return b
 		}
 	}
+	if m.IsPInvoke() && rt.Config.Import != nil && !rt.IsLibrary(m.Module) {
+		if native := rt.Config.Import(m); native != nil {
+			return Binding{Native: native}
+		}
+	}
 	return rt.Library.Bind(m)
 }
 

@@ -110,6 +110,11 @@ func (rt *Runtime) AddModule(file *metadata.File, path string, lines LineTable) 
 	return m
 }
 
+// Register lets references to a module's name find it, unless they already find another.
+func (rt *Runtime) Register(m *types.Module) (registered bool) {
+	return rt.assemblies.name(m.Name(), m) == m
+}
+
 // LoadBytes makes a new module from a copy of an image.
 func (rt *Runtime) LoadBytes(image []byte) (*types.Module, error) {
 	file, err := metadata.Parse(bytes.Clone(image))
@@ -181,6 +186,11 @@ func (rt *Runtime) searchAssembly(from *types.Module, name types.AssemblyName, k
 		return m, err
 	}
 	path, err := locate.Assembly(name.Name, folders)
+	if err != nil && rt.Config.Find != nil {
+		if m, err := rt.Config.Find(from, name); m != nil || err != nil {
+			return m, err
+		}
+	}
 	if err != nil && from != nil {
 		err = fmt.Errorf("%w (%s refers to it)", err, from.Name())
 	}

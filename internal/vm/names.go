@@ -53,19 +53,22 @@ func (rt *Runtime) Class(fullName string) *types.Type {
 }
 
 func (rt *Runtime) optionalClass(fullName string) *types.Type {
-	return remembered(&rt.names.mu, &rt.names.classes, fullName, func() *types.Type {
-		outer, nested, _ := strings.Cut(fullName, "+")
-		dot := strings.LastIndexByte(outer, '.')
-		class, err := rt.Loader.CoreModule().FindType(outer[:max(dot, 0)], outer[dot+1:])
-		for err == nil && nested != "" {
-			outer, nested, _ = strings.Cut(nested, "+")
-			class, err = class.FindNested(outer)
-		}
-		if err != nil {
-			return nil
-		}
-		return class
-	})
+	return remembered(&rt.names.mu, &rt.names.classes, fullName, func() *types.Type { return FindType(rt.Loader.CoreModule(), fullName) })
+}
+
+// FindType returns a module's type with a name such as "Namespace.Outer+Inner", or nil.
+func FindType(m *types.Module, fullName string) *types.Type {
+	outer, nested, _ := strings.Cut(fullName, "+")
+	dot := strings.LastIndexByte(outer, '.')
+	class, err := m.FindType(outer[:max(dot, 0)], outer[dot+1:])
+	for err == nil && nested != "" {
+		outer, nested, _ = strings.Cut(nested, "+")
+		class, err = class.FindNested(outer)
+	}
+	if err != nil {
+		return nil
+	}
+	return class
 }
 
 // CoreMethod returns the first method of a core class with a name and a number of parameters (-1 for any), or throws.

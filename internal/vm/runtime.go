@@ -45,6 +45,12 @@ type Config struct {
 	Open func(path string) (*metadata.File, LineTable, error)
 	// Component, if set, returns the Assemblies and NativePath that a plug-in's own deps.json gives.
 	Component func(assembly string) (assemblies map[string]string, nativePath []string, err error)
+	// Find, if set, is asked for an assembly that is neither the library's nor in SearchPath. It may return nil.
+	Find func(from *types.Module, name types.AssemblyName) (*types.Module, error)
+	// Import, if set, may supply a P/Invoke method of the program. It runs no managed code.
+	Import func(m *types.Method) Native
+	// Describe, if set, makes the error of a Visit that threw.
+	Describe func(t *Thread, exception Ref) error
 	// Ended, if set, is called once, on the thread that ends the run. A command
 	// can exit there without waiting for threads that are stuck in input.
 	Ended func(*Exit)
@@ -161,6 +167,7 @@ func (rt *Runtime) Close() error {
 	}
 	rt.Stop(&Exit{Reason: "the runtime is closed"})
 	rt.awaitThreads()
+	rt.retireIdle()
 	return rt.dropUser()
 }
 

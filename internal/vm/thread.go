@@ -2,6 +2,8 @@ package vm
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"iter"
 	"runtime"
 	"slices"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/engine"
+	"github.com/cil/cil/internal/goroutine"
 	"github.com/cil/cil/internal/heap"
 )
 
@@ -18,7 +21,6 @@ import (
 type Thread struct {
 	*Runtime
 	State *abi.Thread // nil until the thread runs
-	Local any         // the library's
 
 	scope
 	exceptionState
@@ -28,10 +30,14 @@ type Thread struct {
 	mutator *heap.Mutator
 	statics threadStaticStore
 
+	goroutine atomic.Uintptr // zero while the thread waits to be borrowed
 	// running is set while the thread may touch the heap, so that the collector must wait for it.
 	running          atomic.Bool
 	waiting          atomic.Bool // in Wait
 	unhandledIsFatal bool
+	sawLibraryStart  bool
+	context          context.Context // of the innermost Visit
+	watch            *watch
 	awaiting         *initialization
 	deepLocks        []deepLock
 	sampledAt        time.Duration
@@ -41,7 +47,7 @@ type Thread struct {
 	bell             bell
 
 	// Guarded by threadSet.mu.
-	osThread            uint64
+	seat                *seat
 	background, started bool
 }
 
@@ -80,7 +86,6 @@ func (t *Thread) Start(stackSize int, object Ref, body func(t *Thread)) error {
 }
 
 func (t *Thread) start(stackSize int, body func(t *Thread)) {
-	t.unhandledIsFatal = true
 	t.changeState(func() { t.started = true })
 	go func() {
 		if err := t.live(stackSize, body); err != nil {
@@ -89,32 +94,45 @@ func (t *Thread) start(stackSize int, body func(t *Thread)) {
 	}()
 }
 
-// Attach runs f as a new background thread on this goroutine. The error is an
-// *Exception if f threw, and the *Exit if the run has ended.
-func (rt *Runtime) Attach(f func(t *Thread)) error {
-	t := rt.NewThread()
-	t.background = true
-	return t.live(0, f)
-}
-
-// live is a thread's whole life.
+// live is the whole life of a thread that has a goroutine to itself. An exception that leaves body ends the run.
 func (t *Thread) live(stackSize int, body func(t *Thread)) error {
-	defer t.finish()
-	if !t.addUser() {
-		return t.ended.Load()
-	}
-	defer func() { _ = t.dropUser() }() // Nobody is left to tell.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if err := t.attach(cmp.Or(stackSize, DefaultStackSize)); err != nil {
+	if err := t.open(cmp.Or(stackSize, DefaultStackSize)); err != nil {
 		return err
 	}
-	defer t.detach()
-	err := t.run(body)
-	if len(t.atExit) > 0 {
-		_ = t.run((*Thread).runExitHooks) // It fails only if the run has ended.
+	defer t.retire()
+	t.unhandledIsFatal = true
+	t.run(func(t *Thread) {
+		t.startLibrary()
+		body(t)
+	})
+	return nil
+}
+
+// open gives the thread a stack, and makes it the calling goroutine's.
+func (t *Thread) open(stackSize int) error {
+	if !t.addUser() {
+		t.finish()
+		return t.ended.Load()
 	}
-	return err
+	err := t.attach(stackSize)
+	if err != nil {
+		t.finish()
+		return errors.Join(err, t.dropUser())
+	}
+	return nil
+}
+
+// retire undoes open.
+func (t *Thread) retire() {
+	if len(t.atExit) > 0 {
+		t.run((*Thread).runExitHooks)
+	}
+	t.dropWatch()
+	t.detach()
+	t.finish()
+	_ = t.dropUser() // Nobody is left to tell.
 }
 
 // AtExit has the thread call f as it ends. The thread is the caller, or has not started.
@@ -130,28 +148,36 @@ func (t *Thread) runExitHooks() {
 func (t *Thread) OSThreadID() uint64 { return osThreadID() }
 
 // run calls body as the outermost Go frame of an attached thread.
-func (t *Thread) run(body func(t *Thread)) (err error) {
+func (t *Thread) run(body func(t *Thread)) {
 	defer t.leave()
 	defer t.release(t.mark())
 	s := capture(func() {
 		t.enter()
-		t.startLibrary()
 		body(t)
 	})
 	if s != nil {
-		s = capture(func() {
-			exception := t.Try(func() { panic(s) })
-			if t.unhandledIsFatal {
-				t.dieOf(exception)
-			}
-			err = t.describe(exception)
-		})
+		t.settle(s, t.dieOf)
 	}
+}
+
+// settle hands on the exception that a panic stands for. It returns false if the run has ended.
+func (t *Thread) settle(s signal, handle func(exception Ref)) bool {
+	s = capture(func() { handle(t.Try(func() { panic(s) })) })
 	if fault, ok := s.(*internalError); ok {
 		t.abort(fault.Error())
 	}
 	if s != nil {
 		t.abort("Fatal error. An exception was thrown while another was being reported.")
+	}
+	return s == nil
+}
+
+func (t *Thread) errorFor(s signal) (err error) {
+	describe := t.Config.Describe
+	if describe == nil {
+		describe = func(t *Thread, exception Ref) error { return t.Describe(exception) }
+	}
+	if !t.settle(s, func(exception Ref) { err = describe(t, exception) }) {
 		return t.ended.Load()
 	}
 	return err
@@ -159,10 +185,11 @@ func (t *Thread) run(body func(t *Thread)) (err error) {
 
 // startLibrary runs Library.Start on the first thread. Later ones wait for it.
 func (t *Thread) startLibrary() {
+	t.sawLibraryStart = true
 	if t.libraryStarter.CompareAndSwap(nil, t) {
 		defer close(t.libraryStarted)
 		t.Scope(func() { t.Library.Start(t) })
-	} else if !t.started && t.libraryStarter.Load() != t { // A thread that the library started must not wait for it.
+	} else if !t.started { // A thread that the library started must not wait for it.
 		t.Await(t.libraryStarted, -1)
 	}
 }
@@ -183,7 +210,9 @@ func (t *Thread) attach(stackSize int) error {
 	t.mutator = t.Heap.NewMutator(t.State, t.stopWorld)
 	t.threads.mu.Lock()
 	defer t.threads.mu.Unlock()
-	t.osThread = osThreadID()
+	t.goroutine.Store(goroutine.ID())
+	t.seat = t.seatOf(goroutine.ID())
+	t.seat.add(t)
 	t.threads.attached = append(t.threads.attached, t)
 	if t.ended.Load() != nil {
 		t.State.StopRequested.Or(stopRequest)
@@ -196,6 +225,7 @@ func (t *Thread) detach() {
 	defer t.world.RUnlock()
 	t.threads.mu.Lock()
 	t.threads.attached = slices.DeleteFunc(t.threads.attached, func(other *Thread) bool { return other == t })
+	t.seat.remove(t)
 	t.threads.mu.Unlock()
 	t.mutator.Close()
 	_ = t.stack.Close() // Unmapping fails only for a bad address.

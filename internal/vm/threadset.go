@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -11,6 +10,7 @@ type threadSet struct {
 	mu         sync.Mutex
 	byID       map[uint32]*Thread
 	attached   []*Thread // those that have stacks; changing it also takes the world's read lock
+	seats      [1 << seatBits]seat
 	lastID     uint32
 	foreground int           // threads that keep the program alive, apart from Main's
 	changed    chan struct{} // closed when foreground falls to zero
@@ -25,24 +25,11 @@ func (rt *Runtime) ThreadByID(id int) *Thread {
 	return rt.threads.byID[uint32(id)]
 }
 
-// CurrentThread returns the managed thread that the caller runs on, or nil.
-func (rt *Runtime) CurrentThread() *Thread {
-	id := osThreadID()
-	rt.threads.mu.Lock()
-	defer rt.threads.mu.Unlock()
-	for _, t := range slices.Backward(rt.threads.attached) {
-		if t.osThread == id {
-			return t
-		}
-	}
-	return nil
-}
-
 // Discard frees the id of a thread that was never started. Any goroutine may call it.
 func (t *Thread) Discard() {
 	t.threads.mu.Lock()
 	defer t.threads.mu.Unlock()
-	if !t.started && t.osThread == 0 {
+	if !t.started && t.seat == nil {
 		delete(t.threads.byID, t.id)
 	}
 }

@@ -255,8 +255,8 @@ func (t *Thread) ConstructException(class *types.Type, message string, inner Ref
 	return object
 }
 
-// describe reads an exception's fields, running no managed code.
-func (t *Thread) describe(exception Ref) *Exception {
+// Describe reads an exception's fields, running no managed code.
+func (t *Thread) Describe(exception Ref) *Exception {
 	const maxInner = 100 // A program can make a cycle.
 	var outermost *Exception
 	for link, n := &outermost, 0; exception != 0 && n < maxInner; n++ {
@@ -274,7 +274,7 @@ func (t *Thread) describe(exception Ref) *Exception {
 
 // keptError returns an error that ThrowError turns back into the same exception.
 func (t *Thread) keptError(exception Ref) error {
-	e := t.describe(exception)
+	e := t.Describe(exception)
 	e.object = Must(t.Heap.NewHandle(heap.Strong, exception))
 	return e
 }

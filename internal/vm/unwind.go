@@ -81,7 +81,7 @@ func (t *Thread) raise(exception Ref, rethrow bool) {
 	}
 	t.counts.exceptions.Add(1)
 	if t.Config.Debug.Exceptions {
-		fmt.Fprintf(t.Config.Stderr, "thrown %v\n%s", t.describe(t.Pin(exception)), t.formatStack())
+		fmt.Fprintf(t.Config.Stderr, "thrown %v\n%s", t.Describe(t.Pin(exception)), t.formatStack())
 	}
 	if tracer := t.Config.Tracer; tracer != nil {
 		tracer.Thrown(t, exception)
