@@ -56,7 +56,7 @@ func compareTiers(t *testing.T, program string) {
 	compare(t, "optimised interpreter", run("interp", "CIL_DEBUG=optimize,check"))
 	if amd64.Available() {
 		compare(t, "quick JIT", run("jit", "CIL_DEBUG=quick"))
-		compare(t, "tiered JIT", run("jit", "CIL_DEBUG=check,gcstress=50"))
+		compare(t, "tiered JIT", run("jit", "CIL_DEBUG=eager,check,gcstress=50"))
 		compare(t, "optimised JIT", run("jit", "CIL_DEBUG=optimize,check"))
 		compare(t, "optimised JIT without AVX", run("jit", "CIL_DEBUG=optimize", "CIL_NO_AVX=1"))
 	}
