@@ -127,12 +127,21 @@ func (f *bound[R]) callScalars(ctx context.Context, words ...uint64) (R, error) 
 // valueOf keeps the static type of an interface.
 func valueOf[T any](value T) reflect.Value { return reflect.ValueOf(&value).Elem() }
 
-// toWord and fromWord move the bits of a number or bool. Every supported processor is little-endian.
-func toWord[T any](value T) (word uint64) {
-	*(*T)(unsafe.Pointer(&word)) = value
-	return word
+// toWord returns the bits of a number or bool.
+func toWord[T any](value T) uint64 {
+	switch address := unsafe.Pointer(&value); unsafe.Sizeof(value) {
+	case 1:
+		return uint64(*(*uint8)(address))
+	case 2:
+		return uint64(*(*uint16)(address))
+	case 4:
+		return uint64(*(*uint32)(address))
+	default:
+		return *(*uint64)(address)
+	}
 }
 
+// fromWord is the inverse of toWord. Every supported processor is little-endian.
 func fromWord[T any](word uint64) (value T) {
 	if unsafe.Sizeof(value) <= unsafe.Sizeof(word) {
 		value = *(*T)(unsafe.Pointer(&word))

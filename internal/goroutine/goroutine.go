@@ -1,5 +1,5 @@
 // Package goroutine tells goroutines apart.
 package goroutine
 
-// ID returns a number, never zero, that no other live goroutine has. A later goroutine may have it again.
+// ID returns an even number, never zero, that no other live goroutine has. A later goroutine may have it again.
 func ID() uintptr

@@ -49,61 +49,68 @@ func (t *Thread) call(function uintptr, convention *translate.Convention, args [
 	if len(args) != len(convention.Args) {
 		panic(fmt.Sprintf("%v takes %d arguments, not %d", t.MethodAt(function), len(convention.Args), len(args)))
 	}
+	t.poll()
+	// The engine reads the words before it runs anything and writes the results last, so nested calls can share them.
+	words := t.argumentWords[:0]
+	for i, shape := range convention.Args {
+		if shape.Layout == nil {
+			words = append(words, scalarWord(shape, args[i]))
+		} else {
+			words = t.appendStruct(words, shape, uintptr(args[i]))
+		}
+	}
 	result := convention.Result
 	var structResult uintptr
 	if result.Layout != nil {
-		structResult = t.Scratch(int(result.Layout.Size))
+		if structResult = t.Scratch(int(result.Layout.Size)); result.ByAddress {
+			words = append(words, uint64(structResult))
+		}
 	}
-	m := t.mark()
-	memory := t.words(len(convention.Params) + ir.MaxResults)
-	words, results := memory[:0], memory[len(convention.Params):]
-	for i, shape := range convention.Args {
-		words = t.appendArgument(words, shape, args[i])
-	}
-	if result.ByAddress {
-		words = append(words, uint64(structResult))
-	}
-	t.poll()
+	t.argumentWords = words
 	t.pushBoundary()
-	returned := t.stack.Call(function, convention.Signature, words, results[:len(convention.Results)])
+	returned := t.stack.Call(function, convention.Signature, words, t.resultWords[:len(convention.Results)])
 	t.popBoundary()
 	if !returned {
 		t.escape()
 	}
-	word := results[0]
-	if result.Layout != nil && !result.ByAddress {
-		storePieces(structResult, result.Layout, results)
-	}
-	t.release(m)
-	if result.Layout != nil {
+	switch word := t.resultWords[0]; {
+	case result.Layout != nil:
+		if !result.ByAddress {
+			storePieces(structResult, result.Layout, t.resultWords[:])
+		}
 		return uint64(structResult)
+	case result.Type == ir.Void:
+		return 0
+	case result.Type.IsTraced():
+		return uint64(t.Pin(Ref(word)))
+	default:
+		return word
 	}
-	if result.Type.IsTraced() {
-		t.Pin(Ref(word))
-	}
-	return word
 }
 
-func (t *Thread) appendArgument(words []uint64, shape *translate.Shape, arg uint64) []uint64 {
-	switch {
-	case shape.ByAddress:
+func (t *Thread) appendStruct(words []uint64, shape *translate.Shape, value uintptr) []uint64 {
+	if shape.ByAddress {
 		size := int(shape.Layout.Size)
 		address := t.Scratch(size)
-		copy(abi.Slice[byte](address, size), abi.Slice[byte](uintptr(arg), size))
+		copy(abi.Slice[byte](address, size), abi.Slice[byte](value, size))
 		return append(words, uint64(address))
-	case shape.Layout != nil:
-		for _, piece := range shape.Layout.Pieces {
-			words = append(words, loadWord(uintptr(arg)+uintptr(piece.Offset), piece.Width))
-		}
-		return words
-	case shape.Type.Size() == abi.WordSize:
-		return append(words, arg)
 	}
-	unused := 32 - 8*shape.Width
+	for _, piece := range shape.Layout.Pieces {
+		words = append(words, loadWord(value+uintptr(piece.Offset), piece.Width))
+	}
+	return words
+}
+
+// scalarWord extends a small integer to 32 bits, and clears the rest.
+func scalarWord(shape *translate.Shape, arg uint64) uint64 {
+	if shape.Width == abi.WordSize {
+		return arg
+	}
+	unused := (32 - 8*shape.Width) & 31
 	if shape.Signed {
-		return append(words, uint64(uint32(int32(arg)<<unused>>unused)))
+		return uint64(uint32(int32(arg) << unused >> unused))
 	}
-	return append(words, uint64(uint32(arg)<<unused>>unused))
+	return uint64(uint32(arg) << unused >> unused)
 }
 
 func loadWord(address uintptr, width uint8) uint64 {

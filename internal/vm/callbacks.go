@@ -48,7 +48,7 @@ func (rt *Runtime) ServeForeign(id uint64, frame *engine.CFrame) {
 		return
 	}
 	// A native or the interpreter has called C. No panic may pass through C's frames.
-	running := t.running.Load()
+	running := t.isRunning()
 	defer t.State.InC.Store(t.State.InC.Swap(0))
 	if fault, ok := capture(func() { t.enter(); t.Scope(func() { serve(t) }) }).(*internalError); ok {
 		t.abort(fault.Error())

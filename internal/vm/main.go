@@ -13,7 +13,9 @@ import (
 func (rt *Runtime) RunMain() (*Exit, error) { return rt.Run(rt.mainOf) }
 
 // RunEntry is RunMain for a module that is loaded already.
-func (rt *Runtime) RunEntry(module *types.Module) (*Exit, error) { return rt.runModule(module, rt.mainOf) }
+func (rt *Runtime) RunEntry(module *types.Module) (*Exit, error) {
+	return rt.runModule(module, rt.mainOf)
+}
 
 // Run is RunMain with other code in the place of the entry point: what choose gives for the program.
 func (rt *Runtime) Run(choose func(program *types.Module) (func(*Thread), error)) (*Exit, error) {

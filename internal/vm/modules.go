@@ -230,7 +230,7 @@ func (rt *Runtime) askProgram(t *Thread, from *types.Module, name types.Assembly
 			return ask(nil, from, name)
 		}
 	}
-	if !t.running.Load() {
+	if !t.isRunning() {
 		t.enter()
 		defer t.leave()
 	}

@@ -38,24 +38,24 @@ func (s *seat) remove(t *Thread) {
 func (rt *Runtime) CurrentThread() *Thread {
 	id := goroutine.ID()
 	for _, t := range rt.seatOf(id).list() {
-		if t.goroutine.Load() == id {
+		if t.holder() == id {
 			return t
 		}
 	}
 	return nil
 }
 
-// borrow returns the caller's thread, or else lends it one until giveBack.
+// borrow returns the caller's thread, or else lends it one until giveBack. That may count as running, and has yet to poll.
 func (rt *Runtime) borrow() (t *Thread, lent bool, err error) {
 	id := goroutine.ID()
 	threads := rt.seatOf(id).list()
 	for _, t := range threads {
-		if t.goroutine.Load() == id {
+		if t.holder() == id {
 			return t, false, nil
 		}
 	}
 	for _, t := range threads {
-		if t.goroutine.Load() == 0 && t.goroutine.CompareAndSwap(0, id) {
+		if t.presence.Load() == 0 && t.presence.CompareAndSwap(0, id|runningBit) {
 			return t, true, nil
 		}
 	}
@@ -64,12 +64,19 @@ func (rt *Runtime) borrow() (t *Thread, lent bool, err error) {
 	return t, true, t.open(DefaultStackSize)
 }
 
+// giveBack also makes the thread count as stopped.
 func (t *Thread) giveBack() {
 	if len(t.seat.list()) > maxIdlePerSeat {
+		t.leave()
 		t.retire()
 		return
 	}
-	if t.goroutine.Store(0); t.threads.closed.Load() {
+	// Its State may be gone once it is idle. A request that comes after this look is noticed when it is repeated.
+	awaited := t.State.StopRequested.Load()&stopRequest != 0
+	if t.presence.Store(0); awaited {
+		t.announceStop()
+	}
+	if t.threads.closed.Load() {
 		t.retireIdle()
 	}
 }
@@ -78,7 +85,7 @@ func (t *Thread) giveBack() {
 func (rt *Runtime) retireIdle() {
 	for i := range rt.threads.seats {
 		for _, t := range rt.threads.seats[i].list() {
-			if t.goroutine.CompareAndSwap(0, goroutine.ID()) {
+			if t.presence.CompareAndSwap(0, goroutine.ID()) {
 				t.retire()
 			}
 		}

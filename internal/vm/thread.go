@@ -14,6 +14,7 @@ import (
 	"github.com/cil/cil/internal/engine"
 	"github.com/cil/cil/internal/goroutine"
 	"github.com/cil/cil/internal/heap"
+	"github.com/cil/cil/internal/ir"
 )
 
 // Thread is a managed thread: a goroutine, locked to its OS thread, with a
@@ -30,9 +31,11 @@ type Thread struct {
 	mutator *heap.Mutator
 	statics threadStaticStore
 
-	goroutine atomic.Uintptr // zero while the thread waits to be borrowed
-	// running is set while the thread may touch the heap, so that the collector must wait for it.
-	running          atomic.Bool
+	argumentWords []uint64
+	resultWords   [ir.MaxResults]uint64
+
+	// presence is the ID of its goroutine, or zero while it waits to be borrowed, plus runningBit.
+	presence         atomic.Uintptr
 	waiting          atomic.Bool // in Wait
 	unhandledIsFatal bool
 	sawLibraryStart  bool
@@ -210,7 +213,7 @@ func (t *Thread) attach(stackSize int) error {
 	t.mutator = t.Heap.NewMutator(t.State, t.stopWorld)
 	t.threads.mu.Lock()
 	defer t.threads.mu.Unlock()
-	t.goroutine.Store(goroutine.ID())
+	t.presence.Store(goroutine.ID())
 	t.seat = t.seatOf(goroutine.ID())
 	t.seat.add(t)
 	t.threads.attached = append(t.threads.attached, t)

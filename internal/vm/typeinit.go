@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"strings"
 	"sync/atomic"
 
 	"github.com/cil/cil/internal/heap"
@@ -82,7 +83,7 @@ func (t *Thread) runInitializer(class *types.Type, run *initialization) (succeed
 	if !t.isException(exception) {
 		exception = t.wrapObject(exception)
 	}
-	t.Heap.SetTarget(run.failure, t.newException("System.TypeInitializationException", class.FullName(), exception))
+	t.Heap.SetTarget(run.failure, t.newException("System.TypeInitializationException", strings.TrimPrefix(class.Namespace+"."+class.Name, "."), exception))
 	return false
 }
 

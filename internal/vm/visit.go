@@ -25,9 +25,16 @@ func (rt *Runtime) Visit(ctx context.Context, f func(t *Thread)) (err error) {
 	if err != nil {
 		return err
 	}
-	v := visit{mark: t.mark(), context: t.context, lent: lent, running: t.running.Load(), catching: t.catching}
+	v := visit{lent: lent}
+	if !lent {
+		v.mark, v.context, v.running, v.catching = t.mark(), t.context, t.isRunning(), t.catching
+	}
 	defer t.endVisit(&v, &err)
-	t.enter()
+	if !t.isRunning() {
+		t.setRunning(true)
+	}
+	t.poll()
+	t.raceAcquire()
 	t.context, t.catching = ctx, true
 	if done := ctx.Done(); done != nil && (lent || v.context == nil || v.context.Done() != done) {
 		if v.watch = t.beginWatch(ctx, done, lent); v.watch == nil {
@@ -59,11 +66,10 @@ func (t *Thread) endVisit(v *visit, err *error) {
 	}
 	t.context, t.catching = v.context, v.catching
 	t.release(v.mark)
-	if !v.running {
-		t.leave()
-	}
 	if v.lent {
 		t.giveBack()
+	} else if !v.running {
+		t.leave()
 	}
 }
 

@@ -17,21 +17,41 @@ const (
 	sampleRequest
 )
 
+// runningBit is set while a thread may touch the heap, so that the collector must wait
+// for it. It shares a word with the goroutine, so that one write both lends a thread and starts it.
+const runningBit = 1
+
+func (t *Thread) isRunning() bool { return t.presence.Load()&runningBit != 0 }
+
+func (t *Thread) holder() uintptr { return t.presence.Load() &^ runningBit }
+
+func (t *Thread) setRunning(running bool) {
+	presence := t.holder()
+	if running {
+		presence |= runningBit
+	}
+	t.presence.Store(presence)
+}
+
 // enter makes the thread count as running, after any collection. If the run has ended, it unwinds.
 func (t *Thread) enter() {
-	t.running.Store(true)
+	t.setRunning(true)
 	t.poll()
 	t.raceAcquire()
 }
 
 // leave makes the thread count as stopped.
 func (t *Thread) leave() {
-	t.running.Store(false)
+	t.setRunning(false)
 	if t.State.StopRequested.Load()&stopRequest != 0 {
-		select {
-		case t.stopped <- struct{}{}:
-		default:
-		}
+		t.announceStop()
+	}
+}
+
+func (rt *Runtime) announceStop() {
+	select {
+	case rt.stopped <- struct{}{}:
+	default:
 	}
 }
 
@@ -49,7 +69,7 @@ func (t *Thread) park() {
 	}
 	t.leave()
 	t.world.RLock()
-	t.running.Store(true)
+	t.setRunning(true)
 	t.world.RUnlock()
 	if t.ended.Load() != nil {
 		panic(terminated{})
@@ -64,14 +84,14 @@ func (t *Thread) Blocking(f func()) {
 	f()
 }
 
-func (t *Thread) isStopped() bool { return !t.running.Load() || t.State.InC.Load() != 0 }
+func (t *Thread) isStopped() bool { return !t.isRunning() || t.State.InC.Load() != 0 }
 
 // stopWorld runs work while every other thread is stopped.
 func (t *Thread) stopWorld(work func()) {
 	t.leave()
 	t.world.Lock()
 	defer t.world.Unlock()
-	t.running.Store(true)
+	t.setRunning(true)
 	if t.ended.Load() != nil {
 		panic(terminated{})
 	}

@@ -6,7 +6,7 @@ using System.Runtime.ExceptionServices;
 using System.Threading;
 using static System.Console;
 
-class Broken { public static int Value = Fail(); static Broken() { } static int Fail() { try { throw new FormatException("bad"); } finally { WriteLine("finally in initialiser"); } } }
+class Outer { public class Broken { public static int Value = Fail(); static Broken() { } static int Fail() { try { throw new FormatException("bad"); } finally { WriteLine("finally in initialiser"); } } } }
 class Egg { public static int Value = Hen.Value + 1; static Egg() { } }
 class Hen { public static int Value = Egg.Value + 10; static Hen() { } }
 class Left { public static int Value; static Left() { Program.Both.SignalAndWait(); Value = Right.Value * 0 + 1; } }
@@ -55,7 +55,7 @@ static class Program
 
         Exception first = null;
         for (int i = 0; i < 2; i++)
-            try { WriteLine(Broken.Value); }
+            try { WriteLine(Outer.Broken.Value); }
             catch (TypeInitializationException e) { WriteLine($"{e.Message} {e.TypeName} {e.InnerException.Message} {e == (first ??= e)}"); }
     }
 
