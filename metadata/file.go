@@ -70,6 +70,9 @@ func (f *File) Close() error {
 	return os.NewSyscallError("unmap", mapfile.Unmap(data))
 }
 
+// IsMapped reports whether Bytes is the file at Path itself, and not a copy.
+func (f *File) IsMapped() bool { return f.mapped }
+
 // Bytes returns the whole file.
 func (f *File) Bytes() []byte { return f.data }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cil/cil/internal/codecache"
 	"github.com/cil/cil/internal/diag"
 	"github.com/cil/cil/internal/launch"
 	"github.com/cil/cil/internal/profile"
@@ -79,14 +80,17 @@ func (f *runFlags) run(program string, args []string) error {
 		}
 		config.Sample = recorder.Add
 	}
-	rt, err = launch.New(launch.Options{Config: config, Library: f.library, Engine: f.engine})
+	options := launch.Options{Config: config, Library: f.library, Engine: f.engine}
+	if cache, err := codecache.Default(); err == nil && !f.noCache {
+		options.Cache = &cache
+	}
+	rt, err = launch.New(options)
 	if _, misuse := errors.AsType[*launch.ChoiceError](err); misuse {
 		return usageError{err}
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = rt.RunMain()
 	}
-	_, err = rt.RunMain()
 	if list, ok := errors.AsType[diag.List](err); ok {
 		list.Print(os.Stderr)
 		return exitStatus(exitBadInput)
@@ -147,6 +151,7 @@ func printStats(w io.Writer, s vm.Stats, elapsed time.Duration) {
 		fmt.Fprintf(w, "%-12s %9.1f ms  %d methods, %d KB of code\n", name, ms(t.Time), t.Methods, t.CodeBytes>>10)
 	}
 	fmt.Fprintf(w, "%-12s %9.1f ms  %d threads, %d exceptions\n", "total", ms(elapsed), s.Threads, s.Exceptions)
+	fmt.Fprintf(w, "%-12s %12s  %d methods\n", "stored code", "", s.Stored)
 	tier("quick JIT", s.Quick)
 	tier("optimiser", s.Optimized)
 	fmt.Fprintf(w, "%-12s %9.1f ms  %d collections (%d full), longest pause %.1f ms, %d KB allocated\n", "collector",

@@ -24,12 +24,13 @@ type nativeEngine struct {
 
 	methodsStart uintptr
 	index        methodIndex // readers need no lock
+	restored     restored
 
 	mu                      sync.RWMutex
 	stubArea, methods, data area
 	cells, cellsEnd         uintptr // packed together, for the cache's sake
 	entries                 uintptr // the first of the small stubs, which follow the shared ones
-	entryIDs                []int64 // for each of those, or -1
+	entryIDs                []int32 // for each of those, or -1
 	slotStubs               []uintptr
 	callers                 map[uintptr][]uintptr // by a replaceable entry, the direct calls of it
 	idle                    []*codegen.Compiler
@@ -45,14 +46,17 @@ type method struct {
 func methodOf(code *engine.Code) *method { return (*method)(unsafe.Pointer(code)) }
 
 // New makes an engine.
-func New() (engine.Engine, error) {
+func New() (engine.Engine, error) { return NewAt(0) }
+
+// NewAt is New with a wish for the Base of engine.Snapshots: a multiple of 256 MiB, or zero.
+func NewAt(base uintptr) (engine.Engine, error) {
 	if !Available() {
 		return nil, errors.New("the JIT compiler needs a processor with SSE4.2")
 	}
 	if err := installSignalHandlers(); err != nil {
 		return nil, err
 	}
-	arena, err := mem.Reserve(arenaSize)
+	arena, err := reserveArena(base)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +78,8 @@ func New() (engine.Engine, error) {
 	for s, offset := range offsets {
 		e.stubs[s] = start + uintptr(offset)
 	}
-	e.entries = mem.RoundUp(e.stubArea.next, smallStubSize)
+	e.entries = mem.RoundUp(e.stubArea.next, pageSize)
+	e.stubArea.next = e.entries
 	e.stubArea.setZones(stubCode)
 	e.methods.setZones(methodCode)
 	e.debug.nameStubs(e)
@@ -90,7 +95,7 @@ func (e *nativeEngine) Close() error {
 	e.stubArea.setZones(noCode)
 	e.methods.setZones(noCode)
 	err := errors.Join(mem.Release(e.arena, arenaSize), e.debug.close())
-	e.arena, e.callers, e.idle = 0, nil, nil
+	e.arena, e.callers, e.idle, e.restored = 0, nil, nil, restored{}
 	e.index.clear()
 	e.stubArea, e.methods, e.data, e.cells = area{}, area{}, area{}, e.cellsEnd
 	return err
@@ -150,7 +155,10 @@ func (e *nativeEngine) CodeAt(address uintptr) *engine.Code {
 }
 
 func (e *nativeEngine) methodAt(address uintptr) *method {
-	if offset := address - e.methodsStart; offset < methodsSize {
+	switch offset := address - e.methodsStart; {
+	case offset < e.restored.size:
+		return methodOf(e.restored.codeAt(address))
+	case offset < methodsSize:
 		return e.index.find(address, offset)
 	}
 	return nil
@@ -170,7 +178,7 @@ func (e *nativeEngine) newSmallStub(id int64) (smallStub, error) {
 	if err != nil {
 		return smallStub{}, err
 	}
-	e.entryIDs = append(e.entryIDs, id)
+	e.entryIDs = append(e.entryIDs, int32(id))
 	return smallStub{address, mem.Bytes(address, smallStubSize)[:0]}, nil
 }
 

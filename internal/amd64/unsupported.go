@@ -16,5 +16,8 @@ func New() (engine.Engine, error) {
 	return nil, errors.New("the JIT compiler needs Linux on an x86-64 processor")
 }
 
+// NewAt fails on this system.
+func NewAt(uintptr) (engine.Engine, error) { return New() }
+
 // HasAVX2 reports whether new engines use AVX2, BMI, FMA and LZCNT.
 func HasAVX2() bool { return false }

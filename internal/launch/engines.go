@@ -9,14 +9,15 @@ import (
 	"github.com/cil/cil/internal/interp"
 )
 
-func chooseEngine(name string) (func() (engine.Engine, error), error) {
+// chooseEngine returns a function that makes the engine, at an address if it can.
+func chooseEngine(name string) (func(base uintptr) (engine.Engine, error), error) {
 	switch {
 	case name == "interp" || name == "" && !amd64.Available():
-		return func() (engine.Engine, error) { return interp.New(), nil }, nil
+		return func(uintptr) (engine.Engine, error) { return interp.New(), nil }, nil
 	case name != "" && name != "jit":
 		return nil, &ChoiceError{"engine", name, "jit or interp"}
 	case !amd64.Available():
 		return nil, fmt.Errorf("the JIT does not support this machine (%s/%s): use --engine interp", runtime.GOOS, runtime.GOARCH)
 	}
-	return amd64.New, nil
+	return amd64.NewAt, nil
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/cil/cil/internal/codecache"
 	"github.com/cil/cil/internal/corelib/builtin"
 	"github.com/cil/cil/internal/corelib/dotnet"
 	"github.com/cil/cil/internal/input"
@@ -27,6 +28,11 @@ type Options struct {
 	vm.Config
 	Library string // empty means .NET's if it is installed
 	Engine  string // empty means the fastest that this system has
+
+	// Cache, if set, supplies compiled code, and gets what is new when the run ends.
+	Cache *codecache.Folder
+	// CacheFailed, if set, hears why that could not be stored.
+	CacheFailed func(error)
 }
 
 // ChoiceError reports a library or engine that does not exist.
@@ -54,39 +60,59 @@ func New(options Options) (*vm.Runtime, error) {
 		config.SearchPath = append([]string{folder}, config.SearchPath...)
 		config.NativePath = append([]string{folder}, config.NativePath...)
 	}
-	library, err := chooseLibrary(options.Library, &config)
+	library, libraryFolder, err := chooseLibrary(options.Library, &config)
 	if err != nil {
 		return nil, err
 	}
 	if err := applyHeapLimit(&config); err != nil {
 		return nil, err
 	}
-	backEnd, err := newEngine()
+	var rt *vm.Runtime
+	if session := options.openCache(&config, libraryFolder); session != nil {
+		defer session.Started()
+		config.Storage = &session.Storage
+		config.Ended = func(exit *vm.Exit) {
+			if err := session.Finish(rt); err != nil && options.CacheFailed != nil {
+				options.CacheFailed(err)
+			}
+			if options.Ended != nil {
+				options.Ended(exit)
+			}
+		}
+	}
+	var base uintptr
+	if config.Storage != nil {
+		base = uintptr(config.Storage.Image.Base)
+	}
+	backEnd, err := newEngine(base)
 	if err != nil {
 		return nil, err
 	}
-	return vm.New(config, library, backEnd)
+	rt, err = vm.New(config, library, backEnd)
+	return rt, err
 }
 
-func chooseLibrary(name string, config *vm.Config) (vm.Library, error) {
+// chooseLibrary also returns the library's folder, if it has one.
+func chooseLibrary(name string, config *vm.Config) (vm.Library, string, error) {
 	if name != "" && name != Builtin && name != DotNet {
-		return nil, &ChoiceError{"library", name, "builtin or dotnet"}
+		return nil, "", &ChoiceError{"library", name, "builtin or dotnet"}
 	}
 	if name != Builtin {
 		framework, err := locate.DotNet()
 		if err == nil {
 			if err := readHostFiles(config, framework); err != nil {
-				return nil, err
+				return nil, "", err
 			}
 			config.Component = componentReader(framework)
-			return dotnet.Open(framework)
+			library, err := dotnet.Open(framework)
+			return library, framework.Dir, err
 		}
 		if _, absent := errors.AsType[*locate.NotFoundError](err); !absent || name == DotNet {
-			return nil, fmt.Errorf("%w\nInstall it from https://dot.net, or set DOTNET_ROOT to its folder", err)
+			return nil, "", fmt.Errorf("%w\nInstall it from https://dot.net, or set DOTNET_ROOT to its folder", err)
 		}
 	}
 	config.DeferLoadErrors = true
-	return builtin.New(), nil
+	return builtin.New(), "", nil
 }
 
 // opener reads assemblies and ILAsm text, and prints the assembler's warnings.

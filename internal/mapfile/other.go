@@ -12,3 +12,10 @@ func Open(path string) (data []byte, mapped bool, err error) {
 
 // Unmap releases data that Open mapped.
 func Unmap([]byte) error { return nil }
+
+// Map reads a part of a file.
+func Map(file *os.File, offset int64, size int) ([]byte, error) {
+	data := make([]byte, size)
+	_, err := file.ReadAt(data, offset)
+	return data, err
+}

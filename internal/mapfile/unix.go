@@ -28,3 +28,8 @@ func Open(path string) (data []byte, mapped bool, err error) {
 
 // Unmap releases data that Open mapped.
 func Unmap(data []byte) error { return syscall.Munmap(data) }
+
+// Map maps a part of a file, which starts at a multiple of the page size.
+func Map(file *os.File, offset int64, size int) ([]byte, error) {
+	return syscall.Mmap(int(file.Fd()), offset, size, syscall.PROT_READ, syscall.MAP_PRIVATE)
+}

@@ -60,18 +60,6 @@ type Loader struct {
 	fields     internSet[Field]
 }
 
-type registry[T any] struct {
-	last atomic.Uint32
-	Table[T]
-}
-
-// add numbers v through its field id.
-func (r *registry[T]) add(v *T, id *uint32) *T {
-	*id = r.last.Add(1)
-	r.Set(*id, v)
-	return v
-}
-
 // NewLoader returns an empty universe. Call SetCoreModule before resolving anything.
 func NewLoader(resolve Resolver) *Loader {
 	return &Loader{resolve: resolve}
@@ -127,13 +115,13 @@ func (l *Loader) CoreModule() *Module { return l.core }
 func (l *Loader) Primitive(k Kind) *Type { return l.primitives[k] }
 
 // TypeByID returns the type with that ID, or nil. IDs start at 1.
-func (l *Loader) TypeByID(id uint32) *Type { return l.typeIDs.Get(id) }
+func (l *Loader) TypeByID(id uint32) *Type { return l.typeIDs.byID(id) }
 
 // MethodByID returns the method with that ID, or nil.
-func (l *Loader) MethodByID(id uint32) *Method { return l.methodIDs.Get(id) }
+func (l *Loader) MethodByID(id uint32) *Method { return l.methodIDs.byID(id) }
 
 // FieldByID returns the field with that ID, or nil.
-func (l *Loader) FieldByID(id uint32) *Field { return l.fieldIDs.Get(id) }
+func (l *Loader) FieldByID(id uint32) *Field { return l.fieldIDs.byID(id) }
 
 // Context gives the meaning of !N and !!N.
 type Context struct{ TypeArgs, MethodArgs []*Type }

@@ -72,9 +72,10 @@ func (t *Thread) prepare(m *types.Method) *compiledCode {
 	}
 	var code *compiledCode
 	t.Blocking(func() {
-		code = t.compile(m, t.firstTier())
+		code = t.firstCode(m)
 		t.offerSample("(compiling)", nil)
 	})
+	t.initStoredModules(code)
 	for i := range code.Symbols {
 		if sym := &code.Symbols[i]; sym.Kind == ir.SymStatic {
 			t.InitModule(sym.Field.Module)
@@ -97,6 +98,17 @@ func (rt *Runtime) validateOwner(m *types.Method) {
 func (rt *Runtime) compile(m *types.Method, options translate.Options) *compiledCode {
 	start := time.Now()
 	defer blameCompiler(m)
+	code := rt.install(m, rt.generate(m, options), !options.Tick)
+	rt.counts.addCompilation(options.Optimize, code.Size, time.Since(start))
+	if rt.Config.Debug.Methods {
+		fmt.Fprintf(rt.Config.Stderr, "compiled %v: %d bytes at %#x in %v, optimised: %t\n",
+			m, code.Size, code.Entry, time.Since(start), options.Optimize)
+	}
+	return code
+}
+
+// generate is the part of compile that makes code which depends on no address.
+func (rt *Runtime) generate(m *types.Method, options translate.Options) *engine.Object {
 	c := rt.takeCompiler()
 	if rt.translation.Traces(m) {
 		options = translate.Options{}
@@ -109,14 +121,7 @@ func (rt *Runtime) compile(m *types.Method, options translate.Options) *compiled
 	rt.dump(m, "optimised", c.function)
 	object := Must(rt.Engine.Compile(c.function))
 	rt.compilers.put(c)
-
-	code := rt.install(m, object, !options.Tick)
-	rt.counts.addCompilation(options.Optimize, code.Size, time.Since(start))
-	if rt.Config.Debug.Methods {
-		fmt.Fprintf(rt.Config.Stderr, "compiled %v: %d bytes at %#x in %v, optimised: %t\n",
-			m, code.Size, code.Entry, time.Since(start), options.Optimize)
-	}
-	return code
+	return object
 }
 
 func (rt *Runtime) optimize(f *ir.Func) {

@@ -3,6 +3,7 @@ package vm
 import (
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/il"
+	"github.com/cil/cil/internal/image"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/opcode"
 )
@@ -22,7 +23,7 @@ func invokeMethod(class *types.Type) *types.Method {
 func (rt *Runtime) openThunk(class *types.Type) *types.Method {
 	return lazily(&rt.typeInfo(class).openThunk, func() *types.Method {
 		sig := Must(invokeMethod(class).Signature())
-		return rt.NewMethod(class, "InvokeOpen", sig, func() Binding {
+		return rt.NewStub(image.Stub{Kind: stubOpenThunk, Of: class}, class, "InvokeOpen", sig, func() Binding {
 			var b il.Builder
 			b.Args(1, len(sig.Params)+1)
 			b.Arg(0)
@@ -37,10 +38,15 @@ func (rt *Runtime) openThunk(class *types.Type) *types.Method {
 
 // MulticastInvoke returns the _methodPtr of a delegate that calls the first _invocationCount of its _invocationList.
 func (rt *Runtime) MulticastInvoke(class *types.Type) uintptr {
-	return rt.FunctionPointer(lazily(&rt.typeInfo(class).multicast, func() *types.Method {
+	return rt.FunctionPointer(rt.multicastStub(class))
+}
+
+func (rt *Runtime) multicastStub(class *types.Type) *types.Method {
+	return lazily(&rt.typeInfo(class).multicast, func() *types.Method {
 		sig := Must(invokeMethod(class).Signature())
-		return rt.NewMethod(class, "InvokeAll", sig, func() Binding { return Binding{Body: rt.multicastBody(class, sig)} })
-	}))
+		bind := func() Binding { return Binding{Body: rt.multicastBody(class, sig)} }
+		return rt.NewStub(image.Stub{Kind: stubMulticast, Of: class}, class, "InvokeAll", sig, bind)
+	})
 }
 
 func (rt *Runtime) multicastBody(class *types.Type, sig *types.Signature) *il.Body {

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/image"
 	"github.com/cil/cil/internal/types"
 )
 
@@ -122,29 +123,35 @@ func (rt *Runtime) point(user codeUser, code uintptr) {
 // link compiles the target of a virtual call and points a slot or cache entry at it.
 func (t *Thread) link(user codeUser, m *types.Method) uintptr {
 	t.prepare(m)
+	return t.linkPrepared(user, m)
+}
+
+func (rt *Runtime) linkPrepared(user codeUser, m *types.Method) uintptr {
 	var target uintptr
 	if takesUnboxedThis(m) {
-		target = t.BoxedFunctionPointer(m)
+		target = rt.BoxedFunctionPointer(m)
 	}
-	t.dispatch.mu.Lock()
-	defer t.dispatch.mu.Unlock()
+	info := rt.methodInfo(m)
+	rt.dispatch.mu.Lock()
+	defer rt.dispatch.mu.Unlock()
 	if target == 0 {
-		info := t.methodInfo(m)
 		code := info.code.Load()
 		if target = code.Entry; !code.final {
 			info.users = append(info.users, user)
 		}
 	}
-	t.point(user, target)
+	rt.point(user, target)
 	return target
 }
 
 func (t *Thread) answer(cache *abi.TypeCache, table *abi.MethodTable) uintptr {
-	question, class := t.caches.Get(uint32(cache.ID)), t.typeOfTable(table)
+	question, class := t.question(uint32(cache.ID)), t.typeOfTable(table)
 	switch {
 	case question.call != nil:
+		t.RecordLink(image.LinkCall, class, question.call.ID)
 		return t.link(codeUser{table: table, cache: cache}, Must(types.ResolveVirtual(class, question.call)))
 	case question.target != nil:
+		t.RecordLink(image.LinkTarget, class, question.target.ID)
 		return t.remember(cache, table, t.BoxedFunctionPointer(override(class, question.target)))
 	case t.canCast(table, question.castTo):
 		return t.remember(cache, table, 1)
@@ -186,7 +193,9 @@ func (rt *Runtime) canCast(table *abi.MethodTable, to *types.Type) bool {
 	cache := abi.At[abi.TypeCache](rt.castCache(to))
 	verdict, found := cache.Find(table)
 	if !found {
-		if verdict = 0; rt.typeOfTable(table).CanCastTo(to) {
+		class := rt.typeOfTable(table)
+		rt.RecordLink(image.LinkCast, class, to.ID)
+		if verdict = 0; class.CanCastTo(to) {
 			verdict = 1
 		}
 		rt.remember(cache, table, verdict)

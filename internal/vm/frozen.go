@@ -57,6 +57,9 @@ func (rt *Runtime) literal(text string) Ref {
 }
 
 func (rt *Runtime) findLiteral(text string) Ref {
+	if s := rt.stored.literal(text); s != 0 {
+		return s
+	}
 	rt.frozen.mu.RLock()
 	defer rt.frozen.mu.RUnlock()
 	return rt.frozen.literals[text]

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/image"
 	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/translate"
 	"github.com/cil/cil/internal/types"
@@ -47,7 +48,9 @@ func (h host) Prepare(id uint32) uintptr {
 func (h host) ResolveSlot(table *abi.MethodTable, slot int) uintptr {
 	t := h.t
 	defer t.endRequest(t.beginRequest())
-	return t.link(codeUser{table: table, slot: slot}, Must(t.typeOfTable(table).SlotMethod(slot)))
+	class := t.typeOfTable(table)
+	t.RecordLink(image.LinkSlot, class, uint32(slot))
+	return t.link(codeUser{table: table, slot: slot}, Must(class.SlotMethod(slot)))
 }
 
 func (h host) Lookup(cache *abi.TypeCache, table *abi.MethodTable) uintptr {
@@ -122,7 +125,7 @@ func (t *Thread) castTarget(address uintptr) *types.Type {
 	}
 	// Where a cache has its small ID, a table has its hash and, above that, a type ID that is never zero.
 	if id := atomic.LoadUint64(&abi.At[abi.TypeCache](address).ID); id>>32 == 0 {
-		return t.caches.Get(uint32(id)).castTo
+		return t.question(uint32(id)).castTo
 	}
 	return t.TypeFromHandle(address)
 }

@@ -30,17 +30,27 @@ type methodInfo struct {
 // entry is a method's function pointer, and the cell that it jumps through.
 type entry struct{ function, cell uintptr }
 
-func (rt *Runtime) methodInfo(m *types.Method) *methodInfo { return infoFor(&rt.methodInfos, m.ID) }
+func (rt *Runtime) methodInfo(m *types.Method) *methodInfo { return rt.methodInfoByID(m.ID) }
+
+func (rt *Runtime) methodInfoByID(id uint32) *methodInfo {
+	if info := rt.methodInfos.Get(id); info != nil {
+		return info
+	}
+	return rt.newMethodInfo(id)
+}
 
 const publicStatic = metadata.MethodPublic | metadata.MethodStatic
 
 // NewMethod makes a method that has no metadata. It is static unless sig.HasThis; bind is called when it is first needed.
 func (rt *Runtime) NewMethod(owner *types.Type, name string, sig *types.Signature, bind func() Binding) *types.Method {
-	flags := publicStatic
+	return rt.Loader.NewMethod(owner, name, generatedFlags(sig), sig, bind)
+}
+
+func generatedFlags(sig *types.Signature) metadata.MethodFlags {
 	if sig.HasThis {
-		flags = metadata.MethodPublic
+		return metadata.MethodPublic
 	}
-	return rt.Loader.NewMethod(owner, name, flags, sig, bind)
+	return publicStatic
 }
 
 func (rt *Runtime) binding(m *types.Method) *Binding {
@@ -72,6 +82,8 @@ func (rt *Runtime) bind(m *types.Method) Binding {
 		return data
 	case func() Binding:
 		return data()
+	case storableStub:
+		return data.bind()
 	case virtualCall:
 		return data.binding()
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/cil/cil/internal/image"
 	"github.com/cil/cil/internal/locate"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/metadata"
@@ -125,7 +126,11 @@ func (rt *Runtime) LoadBytes(image []byte) (*types.Module, error) {
 }
 
 func (rt *Runtime) resolve(from *types.Module, name types.AssemblyName) (*types.Module, error) {
-	return rt.LoadAssembly(nil, from, name)
+	m, err := rt.LoadAssembly(nil, from, name)
+	if err == nil {
+		rt.noteReference(from, name, m)
+	}
+	return m, err
 }
 
 // LoadAssembly finds the assembly that a reference made by from means. t and from may be nil.
@@ -182,6 +187,9 @@ func (rt *Runtime) searchAssembly(from *types.Module, name types.AssemblyName, k
 	} else if m, err := rt.Library.Assembly(name); m != nil || err != nil {
 		if m != nil && rt.moduleInfos.Get(m.ID) == nil {
 			rt.moduleInfos.Publish(m.ID, &moduleInfo{trusted: true})
+		}
+		if m != nil && rt.stored != nil {
+			rt.stored.bind(m, image.Library, m.Name())
 		}
 		return m, err
 	}

@@ -88,7 +88,7 @@ func (t *Thread) Field(object Ref, name string) uintptr {
 	if object == 0 {
 		t.throwNullReference()
 	}
-	slot := &t.typeInfos.Get(object.Table().TypeID).offsets
+	slot := &t.typeInfoByID(object.Table().TypeID).offsets
 	var known []namedOffset
 	if list := slot.Load(); list != nil {
 		known = *list

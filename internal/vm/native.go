@@ -57,7 +57,7 @@ func (rt *Runtime) newPlan(m *types.Method) *nativePlan {
 }
 
 func (t *Thread) callNative(methodID uint32, words []uint64) {
-	plan := t.methodInfos.Get(methodID).plan.Load()
+	plan := t.methodInfoByID(methodID).plan.Load()
 	if plan == nil {
 		plan = t.newPlan(t.Loader.MethodByID(methodID))
 	}

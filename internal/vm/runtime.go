@@ -62,6 +62,9 @@ type Config struct {
 	// not when its method is entered. It suits a partial class library.
 	DeferLoadErrors bool
 
+	// Storage, if set, supplies and keeps compiled code. It needs a Program.
+	Storage *Storage
+
 	Debug Debug
 }
 
@@ -75,6 +78,7 @@ type Runtime struct {
 
 	translation *translate.Shared
 	compilers   compilerPool
+	stored      *storedCode // nil without a Storage
 	entry       atomic.Pointer[types.Module]
 	wellKnown   atomic.Pointer[wellKnown]
 
@@ -140,6 +144,7 @@ func New(config Config, library Library, backEnd engine.Engine) (*Runtime, error
 	rt.Loader.HasVectors = rt.Engine.HasVectors()
 	rt.translation = translate.NewShared(rt.Loader, environment{rt})
 	rt.translation.Tracer = config.Tracer
+	rt.linkStorage()
 	if config.Sample != nil {
 		go rt.requestSamples()
 	}
@@ -153,6 +158,9 @@ func (rt *Runtime) loadCore() error {
 	}
 	rt.moduleInfos.Set(core.ID, &moduleInfo{trusted: true})
 	rt.assemblies.name(core.Name(), core)
+	if err := rt.openStorage(core); err != nil {
+		return err
+	}
 	return rt.Loader.SetCoreModule(core)
 }
 

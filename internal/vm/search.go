@@ -114,7 +114,7 @@ func (t *Thread) isException(object Ref) bool {
 // wrapsObjects reports whether a frame's assembly expects everything thrown to be an Exception, as C# does.
 func (t *Thread) wrapsObjects(frame engine.Frame) bool {
 	const assemblyToken = 0x20000001
-	m := t.compiled.Get(frame.Code.ID).method
+	m := t.codeByID(frame.Code.ID).method
 	if m.Module == nil {
 		return true
 	}

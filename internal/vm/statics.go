@@ -10,7 +10,12 @@ type fieldInfo struct {
 	handle, storage lazyAddress
 }
 
-func (rt *Runtime) fieldInfo(f *types.Field) *fieldInfo { return infoFor(&rt.fieldInfos, f.ID) }
+func (rt *Runtime) fieldInfo(f *types.Field) *fieldInfo {
+	if info := rt.fieldInfos.Get(f.ID); info != nil {
+		return info
+	}
+	return rt.newFieldInfo(f.ID)
+}
 
 // FieldHandle returns a field's stable, non-zero handle.
 func (rt *Runtime) FieldHandle(f *types.Field) uintptr {
@@ -129,7 +134,7 @@ func (rt *Runtime) layOutThreadStatics(t *types.Type) *threadStaticBlock {
 			block.refs = append(block.refs, uintptr(offset)+uintptr(ref))
 		}
 	}
-	block.index = rt.newWord(uint64(rt.numThreadStatics.Add(1) - 1))
+	block.index = rt.typeInfo(t).threadStaticIndex.get(func() uintptr { return rt.newWord(uint64(rt.numThreadStatics.Add(1) - 1)) })
 	return block
 }
 

@@ -10,6 +10,7 @@ import (
 // Stats says where a runtime's own time has gone.
 type Stats struct {
 	Quick, Optimized TierStats
+	Stored           int // methods whose code came from the Storage
 	Exceptions       int
 	Threads          int
 	Heap             heap.Stats
@@ -44,8 +45,13 @@ func (c *tierCounts) read() TierStats {
 
 // Stats returns the figures so far. The runtime must not be closed.
 func (rt *Runtime) Stats() Stats {
+	var stored int
+	if rt.stored != nil {
+		stored = int(rt.stored.installed.Load())
+	}
 	return Stats{
-		Quick: rt.counts.quick.read(), Optimized: rt.counts.optimized.read(),
+		Stored: stored,
+		Quick:  rt.counts.quick.read(), Optimized: rt.counts.optimized.read(),
 		Exceptions: int(rt.counts.exceptions.Load()), Threads: int(rt.counts.threads.Load()),
 		Heap: rt.Heap.Stats(),
 	}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/image"
 	"github.com/cil/cil/internal/types"
 )
 
@@ -15,6 +16,8 @@ type typeInfo struct {
 	object    lazyAddress
 	castCache lazyAddress
 
+	threadStaticIndex lazyAddress
+
 	offsets              atomic.Pointer[[]namedOffset]
 	constructors         atomic.Pointer[exceptionConstructors]
 	threadStatics        atomic.Pointer[threadStaticBlock]
@@ -22,7 +25,14 @@ type typeInfo struct {
 	initialization       *initialization // guarded by Runtime.initLock
 }
 
-func (rt *Runtime) typeInfo(t *types.Type) *typeInfo { return infoFor(&rt.typeInfos, t.ID) }
+func (rt *Runtime) typeInfo(t *types.Type) *typeInfo { return rt.typeInfoByID(t.ID) }
+
+func (rt *Runtime) typeInfoByID(id uint32) *typeInfo {
+	if info := rt.typeInfos.Get(id); info != nil {
+		return info
+	}
+	return rt.newTypeInfo(id)
+}
 
 // Bits of MethodTable.Flags that only .NET's class library reads.
 const (
@@ -127,6 +137,7 @@ func (rt *Runtime) newTable(t *types.Type) uintptr {
 		table.Initialized = 1
 	}
 	copy(abi.Slice[uintptr](address+uintptr(abi.TableSlots), slots), rt.slotStubs(slots))
+	rt.RecordLink(image.LinkTable, t, 0)
 	return address
 }
 

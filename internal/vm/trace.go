@@ -94,7 +94,7 @@ func (t *Thread) Trace(stackTrace Ref) []Frame {
 	}
 	var frames []Frame
 	for _, entry := range Elements[traceEntry](stackTrace) {
-		frames = t.appendFrames(frames, t.compiled.Get(entry.code), ir.Pos(entry.pos&^foreignEntry))
+		frames = t.appendFrames(frames, t.codeByID(entry.code), ir.Pos(entry.pos&^foreignEntry))
 		if entry.pos&foreignEntry != 0 && len(frames) > 0 {
 			frames[len(frames)-1].Foreign = true
 		}
@@ -107,8 +107,9 @@ func (rt *Runtime) appendFrames(frames []Frame, code *compiledCode, pos ir.Pos) 
 	if pos == 0 && rt.isVisible(code.method) {
 		return append(frames, Frame{Method: code.method})
 	}
-	for ; pos != 0; pos = code.Sites[pos].Caller {
-		if site := code.Sites[pos]; site.Offset != translate.HiddenOffset && rt.isVisible(site.Method) {
+	for pos != 0 {
+		site := rt.site(code, pos)
+		if pos = site.Caller; site.Offset != translate.HiddenOffset && rt.isVisible(site.Method) {
 			frames = append(frames, Frame{Method: site.Method, Offset: int(site.Offset)})
 		}
 	}
@@ -119,6 +120,7 @@ func (rt *Runtime) isVisible(m *types.Method) bool {
 	b := rt.methodInfo(m).binding.Load()
 	if b == nil {
 		b = &unbound
+		_ = attempt(func() { b = rt.binding(m) }) // Stored code runs without it.
 	}
 	return b.Visible || m.Token != 0 && b.Native == nil && !m.IsRuntime()
 }
@@ -128,7 +130,7 @@ func (t *Thread) Stack() []Frame {
 	var frames []Frame
 	for frame := range t.frames {
 		if frame.Code != nil {
-			frames = t.appendFrames(frames, t.compiled.Get(frame.Code.ID), frame.Pos)
+			frames = t.appendFrames(frames, t.codeByID(frame.Code.ID), frame.Pos)
 		}
 	}
 	return frames
@@ -141,7 +143,7 @@ func (t *Thread) Caller(skip func(*types.Method) bool) *types.Method {
 		if frame.Code == nil {
 			continue
 		}
-		inlined = t.appendFrames(inlined[:0], t.compiled.Get(frame.Code.ID), frame.Pos)
+		inlined = t.appendFrames(inlined[:0], t.codeByID(frame.Code.ID), frame.Pos)
 		for _, f := range inlined {
 			if !skip(f.Method) {
 				return f.Method

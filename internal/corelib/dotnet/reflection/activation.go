@@ -4,6 +4,7 @@ import (
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/corelib"
 	"github.com/cil/cil/internal/corelib/dotnet/qcall"
+	"github.com/cil/cil/internal/image"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
 	"github.com/cil/cil/opcode"
@@ -57,12 +58,16 @@ func boxedAs(t *types.Type) *types.Type {
 
 // allocator returns a function that ignores its argument and gives a zeroed instance.
 func (r *Reflector) allocator(class *types.Type) uintptr {
+	return r.rt.FunctionPointer(r.allocatorStub(class))
+}
+
+func (r *Reflector) allocatorStub(class *types.Type) *types.Method {
 	loader := r.rt.Loader
 	params := []*types.Type{loader.Primitive(types.I)}
-	return r.rt.FunctionPointer(r.stub(stubKey{"Allocate", class}, loader.Core(types.Object), params, func(s *corelib.Stub) {
+	return r.stub(image.Stub{Kind: stubAllocate, Of: class}, "Allocate", loader.Core(types.Object), params, func(s *corelib.Stub) {
 		s.Allocate(class)
 		s.Op(opcode.Ret)
-	}))
+	})
 }
 
 // checkAllocatable refuses a type that has no plain instances; an abstract one gets the given exception.

@@ -4,6 +4,7 @@ import (
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/corelib"
 	"github.com/cil/cil/internal/corelib/dotnet/qcall"
+	"github.com/cil/cil/internal/image"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
 	"github.com/cil/cil/opcode"
@@ -36,13 +37,13 @@ func (r *Reflector) bindInvoke(t *corelib.Table) {
 }
 
 func (r *Reflector) invoker(m *types.Method, construct bool) *types.Method {
-	key := stubKey{"Invoke", m}
+	key, name := image.Stub{Kind: stubInvoke, Of: m}, "Invoke"
 	if construct {
-		key.name = "Construct"
+		key.Kind, name = stubConstruct, "Construct"
 	}
 	object := r.rt.Loader.Core(types.Object)
 	params := []*types.Type{object, r.rt.Loader.Primitive(types.I).PointerTo()}
-	return r.stub(key, object, params, func(s *corelib.Stub) { writeInvoker(s, m, construct) })
+	return r.stub(key, name, object, params, func(s *corelib.Stub) { writeInvoker(s, m, construct) })
 }
 
 func writeInvoker(s *corelib.Stub, m *types.Method, construct bool) {

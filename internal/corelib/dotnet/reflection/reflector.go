@@ -13,6 +13,7 @@ import (
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/corelib"
 	"github.com/cil/cil/internal/heap"
+	"github.com/cil/cil/internal/image"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
 )
@@ -69,18 +70,29 @@ func (r *root) publish(t *vm.Thread, object abi.Ref) abi.Ref {
 	return r.get(t)
 }
 
-// stubKey names a method that is generated for a type or a method.
-type stubKey struct {
-	name string
-	of   types.Member
+// The methods that are generated for a type or a method.
+const (
+	stubAllocate = vm.FirstLibraryStub + iota
+	stubInvoke
+	stubConstruct
+)
+
+// MakeStub implements vm.Stubbing.
+func (r *Reflector) MakeStub(stub image.Stub) *types.Method {
+	if stub.Kind == stubAllocate {
+		return r.allocatorStub(stub.Of.(*types.Type))
+	}
+	return r.invoker(stub.Of.(*types.Method), stub.Kind == stubConstruct)
 }
 
 // stub returns a static method of the core library that write generates.
-func (r *Reflector) stub(key stubKey, result *types.Type, params []*types.Type, write func(*corelib.Stub)) *types.Method {
+func (r *Reflector) stub(key image.Stub, name string, result *types.Type, params []*types.Type, write func(*corelib.Stub)) *types.Method {
 	if found, ok := r.stubs.Load(key); ok {
 		return found.(*types.Method)
 	}
-	m := corelib.NewStub(r.rt, key.name, &types.Signature{Return: result, Params: params, Fixed: len(params)}, write)
+	var m *types.Method
+	sig := &types.Signature{Return: result, Params: params, Fixed: len(params)}
+	m = r.rt.NewStub(key, r.rt.Loader.Core(types.Object), name, sig, func() vm.Binding { return corelib.Generate(r.rt, m, write) })
 	found, _ := r.stubs.LoadOrStore(key, m)
 	return found.(*types.Method)
 }

@@ -1,0 +1,18 @@
+//go:build !linux
+
+package codecache
+
+import (
+	"io/fs"
+	"os"
+
+	"github.com/cil/cil/internal/image"
+)
+
+// These systems have no JIT, so no session ever opens.
+
+func stampOf(string) (image.Stamp, bool) { return image.Stamp{}, false }
+
+func buildStamp() (image.Stamp, bool) { return image.Stamp{}, false }
+
+func openPrivate(string) (*os.File, fs.FileInfo) { return nil, nil }
