@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cil/cil/internal/codecache"
-	"github.com/cil/cil/internal/diag"
+	"github.com/cil/cil/internal/debugger/invoke"
 	"github.com/cil/cil/internal/launch"
 	"github.com/cil/cil/internal/profile"
 	"github.com/cil/cil/internal/safefile"
@@ -27,6 +27,7 @@ func init() { commands = append(commands, runCommand) }
 
 type runFlags struct {
 	library, engine, profile string
+	call                     string
 	verify, stats, noCache   bool
 }
 
@@ -42,11 +43,18 @@ Assemblies and .il files that it refers to are looked for beside it. It runs on
 It can do whatever you can: cil is not a sandbox.`,
 		Example: "  cil run hello.il\n  cil run --stats app.dll input.txt",
 		Args:    cobra.MinimumNArgs(1),
-		RunE:    func(_ *cobra.Command, args []string) error { return flags.run(args[0], args[1:]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 2 && args[1] == "--call" && flags.call == "" && cmd.ArgsLenAtDash() != 0 {
+				flags.call = args[2]
+				return flags.run(args[0], args[3:])
+			}
+			return flags.run(args[0], args[1:])
+		},
 	}
 	cmd.Flags().SetInterspersed(false) // What follows FILE is the program's.
 	cmd.Flags().StringVar(&flags.library, "library", "", "the class library: builtin or dotnet (default dotnet, if installed)")
 	cmd.Flags().StringVar(&flags.engine, "engine", "", "what runs the code: jit or interp (default jit, where there is one)")
+	cmd.Flags().StringVar(&flags.call, "call", "", callUsage+"; may also come straight after FILE")
 	cmd.Flags().BoolVar(&flags.verify, "verify", false, "refuse the program if cil verify finds fault with it or the assemblies beside it that it uses")
 	cmd.Flags().BoolVar(&flags.noCache, "no-cache", false, "neither use nor keep compiled code from other runs")
 	cmd.Flags().BoolVar(&flags.stats, "stats", false, "print compile and collection times at exit")
@@ -84,21 +92,14 @@ func (f *runFlags) run(program string, args []string) error {
 	if cache, err := codecache.Default(); err == nil && !f.noCache {
 		options.Cache = &cache
 	}
-	rt, err = launch.New(options)
-	if _, misuse := errors.AsType[*launch.ChoiceError](err); misuse {
-		return usageError{err}
+	if rt, err = launch.New(options); err != nil {
+		return runStatus(0, err)
 	}
-	if err == nil {
-		_, err = rt.RunMain()
-	}
-	if list, ok := errors.AsType[diag.List](err); ok {
-		list.Print(os.Stderr)
-		return exitStatus(exitBadInput)
-	}
+	_, err = invoke.Run(rt, f.call)
 	if err == nil {
 		select {} // Another thread is in Ended.
 	}
-	return err
+	return runStatus(0, err)
 }
 
 // deferGoCollections lets Go's heap, which holds mostly types and code that never die, reach 64 MB before its first collection.
