@@ -122,7 +122,10 @@ func setProgram(cmd *cobra.Command, args []string, options *launch.Options) erro
 	}
 	options.Config = vm.Config{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Program: positional[0], Args: positional[1:], Env: os.Environ(), Debug: switches,
+		Env: os.Environ(), Debug: switches,
+	}
+	if len(positional) > 0 {
+		options.Program, options.Args = positional[0], positional[1:]
 	}
 	return nil
 }
