@@ -44,13 +44,13 @@ func newGuest(t testing.TB, options Options) (*Runtime, *Type) {
 	return rt, must(must(rt.LoadFile("testdata/guest.il"))(t).Type("Guest"))(t)
 }
 
-func wantException(t *testing.T, err error, class string) *Exception {
+func wantException(t *testing.T, err error, class string) Exception {
 	t.Helper()
 	e, ok := errors.AsType[*Exception](err)
 	if !ok || e.Type != class {
 		t.Fatalf("got %v, want %s", err, class)
 	}
-	return e
+	return *e
 }
 
 func onBothEngines(t *testing.T, test func(t *testing.T, options Options)) {

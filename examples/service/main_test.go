@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -26,13 +27,22 @@ func TestService(t *testing.T) {
 		"total=120&country=NO": "108.00 + 27.00 tax\n",
 		"total=120&country=XX": "System.ArgumentException: We do not deliver there.\n",
 	} {
-		response, err := http.Get("http://" + os.Args[1] + "/?" + query)
+		got, err := get("http://" + os.Args[1] + "/?" + query)
 		for tries := 0; err != nil && tries < 500; tries++ {
 			time.Sleep(20 * time.Millisecond)
-			response, err = http.Get("http://" + os.Args[1] + "/?" + query)
+			got, err = get("http://" + os.Args[1] + "/?" + query)
 		}
-		if got := string(must(io.ReadAll(must(response, err).Body))); got != want || response.Body.Close() != nil {
-			t.Errorf("%s: got %q, want %q", query, got, want)
+		if got != want {
+			t.Errorf("%s: got %q, %v; want %q", query, got, err, want)
 		}
 	}
+}
+
+func get(url string) (string, error) {
+	response, err := http.Get(url)
+	if err != nil {
+		return "", err
+	}
+	body, err := io.ReadAll(response.Body)
+	return string(body), errors.Join(err, response.Body.Close())
 }

@@ -41,14 +41,14 @@ func (p *planner) planDecoder(goType reflect.Type, managed *types.Type) (loadFun
 			v.SetString(vm.GoString(*abi.At[vm.Ref](from)))
 		}, nil
 	case isAny(goType):
-		return boxed(managed, p.Bridge.loadNatural), nil
+		return boxed(managed, p.loadNatural), nil
 	case kind == reflect.Pointer:
 		return p.pointerDecoder(goType, managed)
 	case managed.IsNullable():
 		_, err := p.decoder(goType, managed.Args[0])
-		return boxed(managed, p.Bridge.loadActual), err
+		return boxed(managed, p.loadActual), err
 	case managed.Is(types.Object) || managed.Kind == types.Interface:
-		return boxed(managed, p.Bridge.loadActual), nil
+		return boxed(managed, p.loadActual), nil
 	case kind == reflect.Struct && hasFields(managed):
 		return p.structDecoder(goType, managed)
 	case kind == reflect.Slice && managed.Kind == types.Vector:

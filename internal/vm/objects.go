@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -99,7 +100,18 @@ func Chars(s Ref) []uint16 {
 }
 
 // GoString returns the text of a string; null gives "".
-func GoString(s Ref) string { return string(utf16.Decode(Chars(s))) }
+func GoString(s Ref) string {
+	chars := Chars(s)
+	var text strings.Builder
+	text.Grow(len(chars))
+	for i, char := range chars {
+		if char >= utf8.RuneSelf {
+			return text.String() + string(utf16.Decode(chars[i:]))
+		}
+		text.WriteByte(byte(char))
+	}
+	return text.String()
+}
 
 // Clone returns a shallow copy of an object.
 func (t *Thread) Clone(object Ref) Ref {
