@@ -20,6 +20,7 @@ import (
 	"github.com/cil/cil/disasm"
 	"github.com/cil/cil/internal/input"
 	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/internal/universe"
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/opcode"
 	"github.com/cil/cil/verify/internal/check"
@@ -74,27 +75,40 @@ func Bytes(path string, content []byte, options Options) (*Report, error) {
 }
 
 func run(assembly *input.Assembly, options Options) (*Report, error) {
-	u := &universe{input: assembly}
-	defer u.close()
-	if err := u.open(options); err != nil {
+	j, err := newJob(assembly, options)
+	if err != nil {
 		return nil, err
 	}
-	j := &job{module: u.main, options: &options, assembly: assembly}
+	defer j.close()
+	report := &Report{Path: assembly.File.Path}
+	j.checkAll(report)
+	report.Dependencies = j.universe.Dependencies()
+	return report, nil
+}
+
+func newJob(assembly *input.Assembly, options Options) (*job, error) {
+	u, err := universe.Open(assembly, options.References, options.SystemModule)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{universe: u, module: u.Main, options: &options, assembly: assembly}
 	j.names = sync.OnceValue(func() *disasm.Names {
 		j.pdb, _ = assembly.Symbols() // Findings do without lines.
 		return disasm.NewNames(assembly.File, j.pdb)
 	})
-	report := &Report{Path: assembly.File.Path}
-	j.checkAll(report)
+	return j, nil
+}
+
+func (j *job) close() {
 	if j.pdb != nil {
 		_ = j.pdb.Close() // It was only read.
 	}
-	report.Dependencies = u.dependencies()
-	return report, nil
+	j.universe.Close()
 }
 
 // A job hands out the tables and then the types of a module to workers.
 type job struct {
+	universe *universe.Universe
 	assembly *input.Assembly
 	names    func() *disasm.Names
 	pdb      *metadata.PDB // opened with names

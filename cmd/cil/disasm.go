@@ -25,6 +25,7 @@ func disasmCommand() *cobra.Command {
 		job        disassembly
 		color      string
 		publicOnly bool
+		native     []string
 	)
 	cmd := &cobra.Command{
 		Use:   "disasm FILE",
@@ -32,10 +33,13 @@ func disasmCommand() *cobra.Command {
 		Long: "Print an assembly as ILAsm text that assembles back to the same assembly.\n\n" +
 			"With -o, resources are saved beside the text. A damaged file is shown as far\n" +
 			"as it can be read, and the exit status is 1.",
-		Example: "  cil disasm app.dll -o app.il\n  cil disasm app.dll --only 'Program::Main' --source",
+		Example: "  cil disasm app.dll -o app.il\n  cil disasm app.dll --only 'Program::Main' --source\n  cil disasm app.dll --native 'Program::Main'",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			job.input = args[0]
+			if len(native) > 0 {
+				return job.listNative(native)
+			}
 			if publicOnly {
 				job.options.Access = disasm.Public | disasm.Family | disasm.FamilyOrAssembly
 			}
@@ -65,6 +69,10 @@ func disasmCommand() *cobra.Command {
 	flags.BoolVar(&options.Headers, "headers", false, "show the PE, CLI and metadata headers")
 	flags.BoolVar(&options.Tables, "tables", false, "show the raw metadata tables")
 	flags.StringVar(&color, "color", "auto", "`when` to use colour: auto, always or never")
+	flags.StringArrayVar(&native, "native", nil, "show the CIL of `METHOD` beside its optimised x86-64 code; may be repeated")
+	for _, other := range []string{"only", "public", "no-code", "source", "tokens", "headers", "tables"} {
+		cmd.MarkFlagsMutuallyExclusive("native", other)
+	}
 	return cmd
 }
 

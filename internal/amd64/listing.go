@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"strings"
@@ -44,12 +45,12 @@ func Disassemble(o *engine.Object) ([]Instruction, error) {
 	tables := body.Tables()
 	var listing []Instruction
 	for offset := 0; offset < int(body.TextSize); {
-		inst, err := x86asm.Decode(body.Code[offset:], 64)
+		inst, err := decode(body.Code[offset:])
 		if err != nil {
 			return nil, fmt.Errorf("machine code at offset %#x: %w", offset, err)
 		}
 		end := offset + inst.Len
-		text := x86asm.IntelSyntax(inst, 0, nil)
+		text := spell(inst)
 		if name, ok := relativeName(o, &body, targets, offset, inst); ok {
 			text = replaceRelative(text, name)
 		}
@@ -57,6 +58,21 @@ func Disassemble(o *engine.Object) ([]Instruction, error) {
 		offset = end
 	}
 	return listing, nil
+}
+
+func decode(code []byte) (x86asm.Inst, error) {
+	// The decoder takes the next byte for an operand, which this instruction does not have.
+	if vzeroupper := []byte{0xC5, 0xF8, 0x77}; bytes.HasPrefix(code, vzeroupper) {
+		return x86asm.Inst{Op: x86asm.VZEROUPPER, Mode: 64, Len: len(vzeroupper)}, nil
+	}
+	return x86asm.Decode(code, 64)
+}
+
+func spell(inst x86asm.Inst) string {
+	if memory, _ := inst.Args[0].(x86asm.Mem); inst.Op == x86asm.NOP && memory.Base != x86asm.RIP {
+		return "nop" // padding, whose operands only make it longer
+	}
+	return strings.Replace(x86asm.IntelSyntax(inst, 0, nil), ", ptr [", ", [", 1)
 }
 
 // relativeName names what an instruction refers to by its distance, if anything.

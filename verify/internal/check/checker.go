@@ -43,6 +43,7 @@ type Checker struct {
 	in       *flow.Instr
 	depth    int // of the stack before in
 	problems []Problem
+	stacks   map[int]Stacks // by offset; nil unless they are wanted
 }
 
 // A frame is the state at one point of a method.
@@ -155,7 +156,11 @@ func (c *Checker) runBlock(b int32) {
 		if c.in.Prefixes != 0 {
 			c.checkPrefixes()
 		}
-		c.step()
+		if c.stacks == nil {
+			c.step()
+		} else {
+			c.stepAndRecord()
+		}
 	}
 	c.depth = len(c.stack)
 	c.leaveBlock(b)

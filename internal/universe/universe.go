@@ -1,4 +1,5 @@
-package verify
+// Package universe loads an assembly with those that it refers to, for tools that read code and do not run it.
+package universe
 
 import (
 	"fmt"
@@ -15,11 +16,12 @@ import (
 	"github.com/cil/cil/metadata"
 )
 
-// A universe is an input with the assemblies that it refers to.
-type universe struct {
+// A Universe is an input with the assemblies that it refers to.
+type Universe struct {
+	Main *types.Module
+
 	input  *input.Assembly
 	loader *types.Loader
-	main   *types.Module
 
 	files     map[string]string // references given as files, by lower-case name
 	dirs      []string          // the input's folder comes first
@@ -35,10 +37,21 @@ type lookup struct {
 	err    error
 }
 
-func (u *universe) open(options Options) error {
+// Open loads an assembly, which the universe then owns, even on failure. The references are
+// assemblies or folders of them. systemModule, if not empty, names the assembly that defines System.Object.
+func Open(assembly *input.Assembly, references []string, systemModule string) (*Universe, error) {
+	u := &Universe{input: assembly}
+	if err := u.open(references, systemModule); err != nil {
+		u.Close()
+		return nil, err
+	}
+	return u, nil
+}
+
+func (u *Universe) open(references []string, systemModule string) error {
 	path := u.input.File.Path
 	u.files, u.found, u.dirs = map[string]string{}, map[string]lookup{}, []string{filepath.Dir(path)}
-	for _, reference := range options.References {
+	for _, reference := range references {
 		switch info, err := os.Stat(reference); {
 		case err != nil:
 			return fmt.Errorf("reference: %w", err)
@@ -59,11 +72,11 @@ func (u *universe) open(options Options) error {
 		u.dirs = append(u.dirs, u.dotnet.Dir)
 	}
 	u.loader = types.NewLoader(u.resolve)
-	u.main = u.loader.AddModule(u.input.File, path)
-	core, err := u.findCore(options.SystemModule)
+	u.Main = u.loader.AddModule(u.input.File, path)
+	core, err := u.findCore(systemModule)
 	if err == nil {
-		if name := strings.ToLower(u.main.Name()); u.found[name].module == nil {
-			u.found[name] = lookup{module: u.main}
+		if name := strings.ToLower(u.Main.Name()); u.found[name].module == nil {
+			u.found[name] = lookup{module: u.Main}
 		}
 		err = u.loader.SetCoreModule(core)
 	}
@@ -74,13 +87,13 @@ func (u *universe) open(options Options) error {
 }
 
 // findCore follows the input's reference to System.Object.
-func (u *universe) findCore(name string) (*types.Module, error) {
+func (u *Universe) findCore(name string) (*types.Module, error) {
 	if name != "" {
 		return u.resolve(nil, types.AssemblyName{Name: name})
 	}
 	f := u.input.File
 	if definesObject(f) {
-		return u.main, nil
+		return u.Main, nil
 	}
 	for row := range f.Rows(metadata.TableAssemblyRef).All() {
 		switch name := f.AssemblyRef(row).Name; name {
@@ -95,7 +108,7 @@ func (u *universe) findCore(name string) (*types.Module, error) {
 	return u.resolve(nil, types.AssemblyName{Name: library.Name})
 }
 
-func (u *universe) resolve(from *types.Module, name types.AssemblyName) (*types.Module, error) {
+func (u *Universe) resolve(from *types.Module, name types.AssemblyName) (*types.Module, error) {
 	key := strings.ToLower(name.Name)
 	if name.IsFile {
 		key = filepath.Join(filepath.Dir(from.Path), name.Name)
@@ -110,7 +123,7 @@ func (u *universe) resolve(from *types.Module, name types.AssemblyName) (*types.
 	return result.module, result.err
 }
 
-func (u *universe) load(from *types.Module, name types.AssemblyName) (*types.Module, error) {
+func (u *Universe) load(from *types.Module, name types.AssemblyName) (*types.Module, error) {
 	path, given := u.files[strings.ToLower(name.Name)]
 	var err error
 	if name.IsFile {
@@ -147,7 +160,7 @@ func (u *universe) load(from *types.Module, name types.AssemblyName) (*types.Mod
 }
 
 // builtin returns the library that stands in for .NET, or the core library if there is another.
-func (u *universe) builtin() (*types.Module, error) {
+func (u *Universe) builtin() (*types.Module, error) {
 	if core := u.loader.CoreModule(); core != nil {
 		return core, nil
 	}
@@ -163,11 +176,11 @@ func definesObject(f *metadata.File) bool {
 	return row != 0 && f.TypeDef(row).Extends.IsNil()
 }
 
-// dependencies lists the modules that were loaded from the input's folder.
-func (u *universe) dependencies() []string {
+// Dependencies lists the modules that were loaded from the input's folder.
+func (u *Universe) Dependencies() []string {
 	var paths []string
 	for _, module := range u.loader.Modules() {
-		if module != u.main && module != u.loader.CoreModule() && filepath.Dir(module.Path) == u.dirs[0] {
+		if module != u.Main && module != u.loader.CoreModule() && filepath.Dir(module.Path) == u.dirs[0] {
 			paths = append(paths, strings.Clone(module.Path))
 		}
 	}
@@ -175,7 +188,8 @@ func (u *universe) dependencies() []string {
 	return paths
 }
 
-func (u *universe) close() {
+// Close releases every file.
+func (u *Universe) Close() {
 	_ = u.input.File.Close() // Files were only read.
 	if u.loader != nil {
 		for _, module := range u.loader.Modules() {

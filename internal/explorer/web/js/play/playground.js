@@ -1,0 +1,73 @@
+// Runs the editor's text, to its end or step by step.
+import { newest, post } from '../api.js';
+import { byId, count, el, setChildren } from '../dom.js';
+import { setText, startEditor, text } from './editor.js';
+import { closeStepper, openStepper, startStepper } from './stepper.js';
+import { timelineOf } from './timeline.js';
+
+const startJob = newest();
+
+export async function startPlayground(sources) {
+  const sample = await (await fetch('sample.il')).text();
+  const samples = [...sources, { name: 'Factorial', text: sample }];
+  const draft = sessionStorage.draft;
+  const choice = setChildren(byId('samples'), el('option', {}, 'Start from…'), samples.map(({ name }) => el('option', {}, name)));
+  choice.addEventListener('change', () => {
+    const isEdited = !samples.some((s) => s.text.replaceAll('\r', '') === text());
+    if (!isEdited || confirm('Replace your text?')) setText(samples[choice.selectedIndex - 1].text);
+    choice.selectedIndex = 0;
+  });
+  startEditor(() => {
+    sessionStorage.draft = text();
+    if (!byId('stepper').hidden || byId('result').ariaBusy) reset('');
+  });
+  startStepper(showOutput);
+  setText(draft ?? samples[0].text);
+
+  byId('run').addEventListener('click', () => execute('run', showRun));
+  byId('trace').addEventListener('click', () => execute('trace', showTrace));
+  addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || byId('play').hidden) return;
+    event.preventDefault();
+    byId(event.shiftKey ? 'trace' : 'run').click();
+  });
+}
+
+/** Clears the result, and drops any that is on its way. */
+function reset(status) {
+  closeStepper();
+  showOutput([]);
+  byId('status').textContent = status;
+  byId('result').ariaBusy = null;
+  return startJob();
+}
+
+async function execute(command, show) {
+  const isCurrent = reset('running…');
+  byId('result').ariaBusy = true;
+  try {
+    const outcome = await post(command, text());
+    if (isCurrent()) show(outcome);
+  } catch ({ message }) {
+    if (isCurrent()) showRun({ stdout: '', stderr: message, stopped: 'it could not start' });
+  }
+  if (isCurrent()) byId('result').ariaBusy = null;
+}
+
+function showRun({ stdout, stderr, status, stopped }) {
+  showOutput([{ stream: 'stdout', text: stdout }, { stream: 'stderr', text: stderr }]);
+  byId('status').textContent = stopped ? `stopped: ${stopped}` : `exit status ${status}`;
+}
+
+function showTrace(outcome) {
+  showRun(outcome);
+  const last = outcome.events.at(-1);
+  if (last?.event === 'limit') byId('status').textContent = `only the first ${count(last.steps, 'step')} were recorded`;
+  const timeline = timelineOf(outcome);
+  if (timeline.moments.length) openStepper(timeline);
+}
+
+function showOutput(pieces) {
+  const output = setChildren(byId('output'), pieces.map((piece) => el(`span.${piece.stream}`, {}, piece.text)));
+  output.scrollTop = output.scrollHeight;
+}
