@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"strings"
+
 	"github.com/cil/cil/internal/flow"
 	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/types"
@@ -91,8 +93,11 @@ func (t *Translator) pushedType(in *flow.Instr, before []StackValue) *types.Type
 			return primitive(types.I)
 		}
 	default:
-		if info := op.Info(); info.Pop == 1 && info.Push == 1 && kinds[op] != types.Void {
-			return primitive(kinds[op]) // a conversion
+		if strings.HasPrefix(op.String(), "conv.") {
+			if kind, _ := flow.Unary(op, flow.Int32); kind == flow.NativeInt {
+				return primitive(types.I)
+			}
+			return primitive(types.I8)
 		}
 	}
 	return nil
