@@ -1,0 +1,237 @@
+// Package decompile turns an assembly back into C#.
+//
+// The text is meant to compile and to behave as the assembly does. A method that C# cannot express
+// is shown as CIL in a comment, in a body that throws, and is reported as a Problem.
+//
+//	d, err := decompile.New(file, decompile.Options{})
+//	...
+//	defer d.Close()
+//	report, err := d.Write(os.Stdout)
+package decompile
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cil/cil/decompile/internal/csharp"
+	"github.com/cil/cil/decompile/internal/standin"
+	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/internal/universe"
+	"github.com/cil/cil/metadata"
+)
+
+// Options adjust a Decompiler. The zero value is ready to use.
+type Options struct {
+	// References are folders and assemblies to use besides the file's own folder and the installed .NET.
+	References []string
+	// PDB supplies the names of locals.
+	PDB *metadata.PDB
+	// Progress, if set, is told how many of the top-level types are done. It is not called concurrently.
+	Progress func(done, total int)
+}
+
+// A Problem is something that the text does not carry faithfully. It is marked there too.
+type Problem struct {
+	Token   metadata.Token // of the type or member
+	Name    string
+	Message string
+}
+
+func (p Problem) String() string { return p.Name + ": " + p.Message }
+
+// A Report says how a piece of work went.
+type Report struct {
+	Methods  int // whose bodies were written, as C# or as CIL
+	Problems []Problem
+	// Missing names the assemblies that were not found. What they declare had to be guessed, so the
+	// text may lack casts, names of enum members, and the difference between ref and out.
+	Missing []string
+}
+
+// A Decompiler works on one module. It is safe for concurrent use.
+type Decompiler struct {
+	file     *metadata.File
+	options  Options
+	universe *universe.Universe
+	module   *csharp.Module
+	missing  []string
+}
+
+// New prepares to decompile f, which must stay open. It fails only if a reference in the options
+// does not exist, or the file's own references cannot be read.
+func New(f *metadata.File, options Options) (*Decompiler, error) {
+	d := &Decompiler{file: f, options: options}
+	standIn := func(missing []uint32, isCore bool) (*metadata.File, error) {
+		for _, row := range missing {
+			d.missing = append(d.missing, strings.Clone(f.AssemblyRef(row).Name))
+		}
+		return standin.Make(f, missing, isCore)
+	}
+	var err error
+	if d.universe, err = universe.Open(f, universe.Options{References: options.References, StandIn: standIn}); err != nil {
+		d.Close()
+		return nil, err
+	}
+	d.module = csharp.NewModule(d.universe.Main, options.PDB)
+	return d, nil
+}
+
+// Close releases the assemblies that the file refers to.
+func (d *Decompiler) Close() { d.universe.Close() }
+
+// Source returns the C# of some types, methods, fields, properties or events, under the using
+// directives that they need. An accessor gives its whole property or event.
+func (d *Decompiler) Source(tokens ...metadata.Token) (string, Report) {
+	texts := make([]*csharp.Text, len(tokens))
+	for i, token := range tokens {
+		if token.Table() == metadata.TableTypeDef {
+			texts[i] = d.module.Type(token.Row(), 0)
+		} else {
+			texts[i] = d.module.Member(token)
+		}
+	}
+	var b bytes.Buffer
+	writeImports(&b, "", texts...)
+	for _, text := range texts {
+		writeParagraph(&b, text.Code)
+	}
+	return b.String(), d.report(texts)
+}
+
+// Write prints the whole module as one file, using several cores.
+func (d *Decompiler) Write(w io.Writer) (Report, error) {
+	parts := d.printAll(true)
+	texts := []*csharp.Text{d.module.Attributes()}
+	size := 0
+	for _, part := range parts {
+		texts, size = append(texts, part.Text), size+len(part.Code)+len(part.namespace)
+	}
+	var b bytes.Buffer
+	b.Grow(size + size/16)
+	d.writeHeader(&b)
+	writeImports(&b, "", texts...)
+	writeParagraph(&b, texts[0].Code)
+	for i, part := range parts {
+		code := part.Code
+		if part.namespace != "" && (i == 0 || parts[i-1].namespace != part.namespace) {
+			code = slices.Concat([]byte("namespace "+csharp.Namespace(part.namespace)+"\n{\n"), code)
+		}
+		if part.namespace != "" && (i+1 == len(parts) || parts[i+1].namespace != part.namespace) {
+			code = append(code, "\n}"...)
+		}
+		writeParagraph(&b, code)
+	}
+	_, err := w.Write(b.Bytes())
+	return d.report(texts), err
+}
+
+func (d *Decompiler) writeHeader(b *bytes.Buffer) {
+	for _, name := range d.missing {
+		fmt.Fprintf(b, "// The assembly %+q was not found, so what it declares is guessed.\n", name)
+	}
+}
+
+func writeImports(b *bytes.Buffer, own string, texts ...*csharp.Text) {
+	imports := map[string]bool{}
+	for _, text := range texts {
+		maps.Copy(imports, text.Imports)
+	}
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(imports)) {
+		if name != own {
+			lines = append(lines, "using "+csharp.Namespace(name)+";")
+		}
+	}
+	writeParagraph(b, []byte(strings.Join(lines, "\n")))
+}
+
+func writeParagraph(b *bytes.Buffer, code []byte) {
+	if len(code) == 0 {
+		return
+	}
+	if b.Len() > 0 {
+		b.WriteByte('\n')
+	}
+	b.Write(code)
+	b.WriteByte('\n')
+}
+
+func (d *Decompiler) report(texts []*csharp.Text) Report {
+	report := Report{Missing: d.missing}
+	for _, text := range texts {
+		report.Methods += text.Methods
+		for _, problem := range text.Problems {
+			report.Problems = append(report.Problems, Problem(problem))
+		}
+	}
+	return report
+}
+
+// A part is a top-level type.
+type part struct {
+	*csharp.Text
+	row       uint32
+	namespace string
+}
+
+// printAll returns the top-level types, by namespace. Those in one are indented if asked.
+func (d *Decompiler) printAll(indent bool) []*part {
+	var parts []*part
+	add := func(row uint32) *part {
+		parts = append(parts, &part{row: row, namespace: d.file.TypeDef(row).Namespace})
+		return parts[len(parts)-1]
+	}
+	depth := func(p *part) int {
+		if indent && p.namespace != "" {
+			return 1
+		}
+		return 0
+	}
+	for row := range d.file.NestedTypes(0).All() {
+		if !d.module.IsHidden(row) {
+			add(row)
+		}
+	}
+	var lock sync.Mutex
+	var workers sync.WaitGroup
+	var next atomic.Int64
+	done := 0
+	for range min(runtime.GOMAXPROCS(0), len(parts)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(parts)); i = next.Add(1) - 1 {
+				if parts[i].Text = d.module.Type(parts[i].row, depth(parts[i])); d.options.Progress != nil {
+					lock.Lock()
+					done++
+					d.options.Progress(done, len(parts))
+					lock.Unlock()
+				}
+			}
+		})
+	}
+	workers.Wait()
+	// What the compiler generated is printed only if named, which one helper may do for another.
+	var named []types.Member
+	for i := 0; i < len(parts); i++ {
+		if parts[i].Text == nil {
+			parts[i].Text = d.module.Helper(parts[i].row, named, depth(parts[i]))
+		}
+		for _, member := range parts[i].Helpers {
+			if slices.Contains(named, member) {
+				continue
+			}
+			named = append(named, member)
+			if t, ok := member.(*types.Type); ok {
+				add(t.Token.Row())
+			}
+		}
+	}
+	slices.SortStableFunc(parts, func(a, b *part) int { return strings.Compare(a.namespace, b.namespace) })
+	return parts
+}

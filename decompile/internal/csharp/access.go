@@ -1,0 +1,346 @@
+package csharp
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/cil/cil/decompile/internal/symbols"
+	"github.com/cil/cil/decompile/internal/tree"
+	"github.com/cil/cil/internal/types"
+)
+
+// receiver writes what goes before the name of an instance member.
+func (p *printer) receiver(n *tree.Node, name string) {
+	object := n.Args[0]
+	if object.Op == tree.Addr && object.Kind() == types.ByRef {
+		object = object.Args[0]
+	}
+	switch {
+	case n.Has(tree.Base):
+		p.write("base.")
+	case object.Op == tree.Local && object.Var.Kind == tree.This && !p.locals[name] && !n.Has(tree.Extension) && name != "field":
+	case object.Op == tree.Deref && object.Args[0].Kind() == types.Pointer && !isIndexed(object):
+		p.expr(object.Args[0], primary)
+		p.write("->")
+	default:
+		p.expr(object, primary)
+		p.write(".")
+	}
+}
+
+// qualified writes the name of a member after its object or its type.
+func (p *printer) qualified(n *tree.Node, owner *types.Type, isStatic bool, name string) {
+	if isStatic {
+		p.owner(cmp.Or(n.Of, owner), name)
+	} else {
+		p.receiver(n, name)
+	}
+	p.write(name)
+}
+
+func (p *printer) place(n *tree.Node) {
+	switch n.Op {
+	case tree.Field:
+		if name := symbols.BackedProperty(n.Field); name != "" && name == p.property {
+			p.write("field")
+			return
+		}
+		p.qualified(n, n.Field.Owner, len(n.Args) == 0, fieldName(n.Field))
+	case tree.Property, tree.Element:
+		if n.Op == tree.Property && (len(n.Args) < 2 || n.Method.IsStatic()) {
+			p.qualified(n, n.Method.Owner, n.Method.IsStatic(), accessedName(n.Method))
+			return
+		}
+		if n.Has(tree.Base) {
+			p.write("base")
+		} else {
+			p.expr(n.Args[0], primary)
+		}
+		p.write("[")
+		p.exprs(n.Args[1:])
+		p.write("]")
+	case tree.Length:
+		p.expr(n.Args[0], primary)
+		p.write(".Length")
+	case tree.Deref:
+		if isIndexed(n) {
+			p.place(tree.Make(tree.Element, n.Type, n.Args[0].Args...))
+		} else if n.Args[0].Kind() == types.Pointer {
+			p.write("*")
+			p.expr(n.Args[0], unary)
+		} else {
+			p.expr(n.Args[0], assignment)
+		}
+	default:
+		p.address(n)
+	}
+}
+
+func (p *printer) address(n *tree.Node) {
+	place := n.Args[0]
+	switch {
+	case n.Kind() == types.Pointer:
+		p.write("&")
+		p.expr(place, unary)
+	case n.Has(tree.Declares):
+		p.write("out ")
+		p.variableType(place.Type)
+		p.write(" ", p.variable(place.Var))
+	case n.Text != "":
+		p.write(n.Text, " ")
+		p.expr(place, conditional)
+	default:
+		p.expr(place, assignment)
+	}
+}
+
+func accessedName(accessor *types.Method) string {
+	_, name := symbols.AccessorOf(accessor)
+	return memberName(accessor.Owner, name)
+}
+
+// callee writes the name of a method, with its object and its generic arguments.
+func (p *printer) callee(n *tree.Node) {
+	m := n.Method
+	switch {
+	case n.Func != nil:
+		p.write(n.Func.Name)
+		p.typeArguments(m.Args[n.Func.TypeArgs:])
+		return
+	case n.Has(tree.Extension):
+		if m.Owner.Namespace != "" {
+			p.Imports[m.Owner.Namespace] = true
+		}
+		p.qualified(n, m.Owner, false, p.methodName(m))
+	default:
+		p.qualified(n, m.Owner, m.IsStatic(), p.methodName(m))
+	}
+	if !n.Has(tree.Inferred) {
+		p.typeArguments(m.Args)
+	}
+}
+
+func (p *printer) arguments(args []*tree.Node) {
+	p.write("(")
+	p.exprs(args)
+	p.write(")")
+}
+
+func (p *printer) call(n *tree.Node) {
+	switch n.Op {
+	case tree.Indirect:
+		p.expr(n.Last(), primary)
+		p.arguments(n.Args[:len(n.Args)-1])
+		return
+	case tree.FuncPtr:
+		p.write("&")
+		p.callee(n)
+		return
+	case tree.Delegate:
+		p.template("new #(", n.Type, nil)
+		p.callee(n)
+		p.write(")")
+		return
+	}
+	m, args := n.Method, n.Args
+	if n.Func == nil && (!m.IsStatic() || n.Has(tree.Extension)) {
+		args = args[1:]
+	}
+	switch accessor, _ := symbols.AccessorOf(m); {
+	case m.IsConstructor():
+		tree.Fail("a constructor calls another after doing other work")
+	case accessor >= symbols.Adder:
+		p.qualified(n, m.Owner, m.IsStatic(), accessedName(m))
+		p.template([...]string{" += %", " -= %"}[accessor-symbols.Adder], nil, args)
+		return
+	case m.Name == "Invoke" && !m.IsStatic() && m.Owner.IsDelegate() && n.Args[0].Op != tree.Hole:
+		p.expr(n.Args[0], primary)
+	default:
+		p.callee(n)
+	}
+	p.arguments(args)
+}
+
+func (p *printer) creation(n *tree.Node) {
+	switch n.Op {
+	case tree.New:
+		p.newObject(n.Type)
+		p.arguments(n.Args)
+	case tree.NewArray:
+		p.template("new #[", innermost(n.Type), nil)
+		p.exprs(n.Args)
+		p.write("]")
+		p.ranks(n.Type.Elem)
+	case tree.ArrayInit:
+		if n.Type != nil && symbols.HasAnonymous(n.Type) && !p.function.Unit.Plain {
+			p.write("new[]")
+		} else if n.Type != nil {
+			p.template("new #", n.Type, nil)
+		}
+		p.braces(n.Args, n.Type != nil, func(element *tree.Node) { p.expr(element, conditional) })
+	case tree.Collection:
+		p.write("[")
+		p.exprs(n.Args)
+		p.write("]")
+	case tree.Tuple:
+		if !symbols.IsAnonymous(n.Type) {
+			p.arguments(n.Args)
+			return
+		}
+		p.write("new")
+		i := 0
+		p.braces(n.Args, true, func(value *tree.Node) {
+			p.write(symbols.Identifier(symbols.ParamName(n.Method, i)), " = ")
+			p.expr(value, assignment)
+			i++
+		})
+	case tree.Init:
+		p.initializer(n)
+	case tree.StackAlloc:
+		p.template("stackalloc #[%]", n.Of, n.Args)
+	default:
+		p.interpolated(n)
+	}
+}
+
+// newObject avoids the short forms of types, which "new" does not take.
+func (p *printer) newObject(t *types.Type) {
+	if p.write("new "); symbols.TupleElements(t) != nil {
+		p.namedType(t.Definition, t.Args, false, false)
+	} else {
+		p.typeName(t)
+	}
+}
+
+// braces writes a list on one line if it is short, and otherwise one item, or a row of constants, to a line.
+func (p *printer) braces(items []*tree.Node, spaced bool, write func(*tree.Node)) {
+	const maxInline, rowLength = 24, 12
+	size, constants := 0, true
+	for _, item := range items {
+		constants = constants && item.Op == tree.Const
+		item.Walk(func(n *tree.Node) { size += 1 + len(n.Text)/16 })
+	}
+	if size <= maxInline || p.inHole {
+		if spaced {
+			p.write(" ")
+		}
+		p.write("{ ")
+		p.list(len(items), func(i int) { write(items[i]) })
+		p.write(" }"[1-min(len(items), 1):])
+		return
+	}
+	if spaced {
+		p.line()
+	}
+	p.write("{")
+	p.depth++
+	for i, item := range items {
+		if constants && i%rowLength != 0 {
+			p.write(" ")
+		} else {
+			p.line()
+		}
+		write(item)
+		p.write(",")
+	}
+	p.close()
+}
+
+func (p *printer) initializer(n *tree.Node) {
+	switch object := n.Args[0]; {
+	case n.Has(tree.With):
+		p.expr(object, unary)
+		p.write(" with")
+	case object.Op == tree.New && len(object.Args) > 0:
+		p.creation(object)
+	default:
+		p.newObject(n.Type)
+	}
+	p.braces(n.Args[1:], true, func(member *tree.Node) {
+		switch place := member.Args[0]; {
+		case member.Op == tree.Call && len(member.Args) == 2:
+			p.expr(member.Args[1], conditional)
+		case member.Op == tree.Call:
+			p.write("{ ")
+			p.exprs(member.Args[1:])
+			p.write(" }")
+		case len(place.Args) > 1:
+			p.write("[")
+			p.exprs(place.Args[1:])
+			p.template("] = %", nil, member.Args[1:])
+		case place.Op == tree.Field:
+			p.write(fieldName(place.Field))
+			p.template(" = %", nil, member.Args[1:])
+		default:
+			p.write(accessedName(place.Method))
+			p.template(" = %", nil, member.Args[1:])
+		}
+	})
+}
+
+func (p *printer) interpolated(n *tree.Node) {
+	p.write(`$"`)
+	outer := p.inHole
+	p.inHole = true
+	for _, part := range n.Args {
+		if part.Op == tree.String {
+			p.units(part.Text, true)
+			continue
+		}
+		p.write("{")
+		start := len(p.Code)
+		if p.expr(part.Args[0], coalescing); bytes.Contains(p.Code[start:], []byte("global::")) { // a colon starts the format
+			p.Code = append(slices.Insert(p.Code, start, '('), ')')
+		}
+		if part.Int != 0 {
+			p.write(",", strconv.FormatInt(part.Int, 10))
+		}
+		if part.Text != "" {
+			p.write(":")
+			p.units(part.Text, false)
+		}
+		p.write("}")
+	}
+	p.inHole = outer
+	p.write(`"`)
+}
+
+func (p *printer) lambda(f *tree.Function) {
+	if f.Async {
+		p.write("async ")
+	}
+	switch {
+	case slices.ContainsFunc(f.Params, func(v *tree.Var) bool { return v.Type.Kind == types.ByRef }):
+		p.parameters(f.Method, f.Params, "(", ")")
+	case len(f.Params) == 1:
+		p.write(f.Params[0].Name)
+	default:
+		p.write("(")
+		p.list(len(f.Params), func(i int) { p.write(f.Params[i].Name) })
+		p.write(")")
+	}
+	p.write(" =>")
+	// A body that has a value would make the lambda fit delegates that return one.
+	if value := soleExpression(f.Body); value != nil && (f.Result.Kind != types.Void || value.Kind() == types.Void) {
+		p.write(" ")
+		p.expr(value, assignment)
+	} else {
+		p.block(f.Body)
+	}
+}
+
+// soleExpression returns the expression that can stand for a body after =>, or nil.
+func soleExpression(body *tree.Node) *tree.Node {
+	if len(body.Args) != 1 {
+		return nil
+	}
+	switch s := body.Args[0]; {
+	case s.Op == tree.Return && len(s.Args) == 1:
+		return s.Args[0]
+	case s.Op == tree.Call || s.Op == tree.Await:
+		return s
+	}
+	return nil
+}

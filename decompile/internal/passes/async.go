@@ -1,0 +1,179 @@
+package passes
+
+import (
+	"slices"
+
+	"github.com/cil/cil/decompile/internal/tree"
+	"github.com/cil/cil/internal/flow"
+	"github.com/cil/cil/internal/types"
+)
+
+func (m *machine) async() {
+	header := m.outerTry()
+	if header == nil {
+		tree.Fail("an async method has no handler around it")
+	}
+	for _, b := range m.Blocks {
+		m.linkAwait(b)
+	}
+	m.Order()
+	if m.Iterator {
+		m.unwrap(header)
+		m.linkYields(asyncIteratorInit)
+		m.dropDisposeMode()
+	}
+	// With no suspension left, the state is always the same.
+	assumption{m.states, running}.settle(m.Function)
+	m.Order()
+	for _, b := range m.Blocks {
+		if slices.ContainsFunc(b.Stmts, func(s *tree.Node) bool { state, ok := m.storedState(s); return ok && state == finished }) && b.Region == nil {
+			m.finish(b)
+		}
+	}
+	if !m.Iterator {
+		m.unwrap(header)
+	}
+}
+
+const finished = -2
+
+// finish replaces the block that completes the task.
+func (m *machine) finish(b *tree.Block) {
+	last := tree.Stmt(tree.Return)
+	if m.Iterator {
+		last.Op = tree.YieldBreak
+	} else if m.Result.Kind != types.Void {
+		i := slices.IndexFunc(b.Stmts, func(s *tree.Node) bool { return s.Calls("SetResult") })
+		last.Args = b.Stmts[i].Args[1:]
+	}
+	b.Stmts = nil
+	b.StopWith(last)
+}
+
+// dropDisposeMode removes the flag by which an async iterator runs its finally blocks and stops.
+func (m *machine) dropDisposeMode() {
+	disposing := m.field("<>w__disposeMode")
+	for _, b := range m.Blocks {
+		if i := slices.IndexFunc(b.Stmts, func(s *tree.Node) bool { v, _ := s.Stored(); return v != nil && v == disposing }); i >= 0 {
+			b.Stmts = b.Stmts[:i]
+			b.StopWith(tree.Stmt(tree.YieldBreak))
+		}
+	}
+	assumption{[]*tree.Var{disposing}, 0}.settle(m.Function)
+}
+
+// linkAwait recognises "a = x.GetAwaiter(); if (!a.IsCompleted) suspend; a.GetResult()".
+func (m *machine) linkAwait(b *tree.Block) {
+	if b.Exit != tree.Branch || isEmpty(b) || !b.Test.Calls("get_IsCompleted") {
+		return
+	}
+	last := &b.Stmts[len(b.Stmts)-1]
+	awaiter, call := (*last).Stored()
+	if awaiter == nil || !call.Calls("GetAwaiter") || !slices.ContainsFunc(b.Succs[1].Stmts, func(s *tree.Node) bool {
+		return s.Calls("AwaitUnsafeOnCompleted") || s.Calls("AwaitOnCompleted")
+	}) {
+		return
+	}
+	done := b.Succs[0]
+	var result *tree.Node
+	done.Trees(func(slot **tree.Node) {
+		if result == nil {
+			result = (*slot).Find(func(n *tree.Node) bool { return n.Calls("GetResult") && n.Args[0].Subject() == awaiter })
+		}
+	})
+	if result == nil {
+		tree.Fail("an await has no result")
+	}
+	operand := call.Args[0]
+	if operand.Kind() == types.ByRef {
+		operand = tree.At(operand, operand.Type.Elem)
+	}
+	*last = &tree.Node{Op: tree.Await, Type: result.Type, Of: operand.Type, Args: []*tree.Node{operand}}
+	if i := slices.Index(done.Stmts, result); i >= 0 {
+		done.Stmts = slices.Delete(done.Stmts, i, i+1)
+	} else {
+		v := m.NewVar(tree.Temp, result.Type)
+		*last, *result = tree.Store(v, *last), *tree.Use(v)
+	}
+	b.JumpTo(done)
+}
+
+// restoreFinally undoes what the compiler does to a finally block that awaits: it catches everything
+// into a variable, runs the block, throws again if the variable is set, and takes the pending branch.
+func restoreFinally(f *tree.Function) {
+	if !f.Async {
+		return
+	}
+	for _, header := range slices.Backward(slices.Clone(f.Blocks)) {
+		if header.Exit != tree.EnterTry || len(header.Succs) != 2 || header.Try.Handlers[0].Class != f.Core(types.Object) {
+			continue
+		}
+		catch := header.Succs[1]
+		if len(catch.Stmts) != 1 || catch.Exit != tree.Jump {
+			continue
+		}
+		if pending, _ := catch.Stmts[0].Stored(); pending != nil {
+			rebuildFinally(f, header, pending)
+			f.Order()
+		}
+	}
+	foldExpressions(f)
+}
+
+func rebuildFinally(f *tree.Function, header *tree.Block, pending *tree.Var) {
+	start := header.Succs[1].Succs[0]
+	rethrows := func(b *tree.Block) bool {
+		return b.Exit == tree.Branch && (b.Test.Mentions(pending) > 0 || !isEmpty(b) && b.Stmts[len(b.Stmts)-1].Last() != nil && b.Stmts[len(b.Stmts)-1].Last().Reads(pending))
+	}
+	body := reachable(start, rethrows)
+	i := slices.IndexFunc(body, rethrows)
+	if i < 0 || slices.Contains(body, header) || body[i].Test.Op != tree.Compare {
+		return
+	}
+	end := body[i]
+	after := end.Succs[bit(end.Test.Operator == tree.Ne)]
+	if end.Test.Mentions(pending) == 0 {
+		end.Stmts = end.Stmts[:len(end.Stmts)-1]
+	}
+	end.Exit, end.Test, end.Succs = tree.Stop, nil, nil
+	finally := header.Try.Handlers[0]
+	for _, b := range start.Preds {
+		if b.Region.Within(header.Try) {
+			target := pendingTarget(b, after)
+			for k, next := range b.Succs {
+				if next == start {
+					b.Succs[k] = target
+				}
+			}
+		}
+	}
+	finally.Kind, finally.Class, finally.Var = flow.Finally, nil, nil
+	moveRegion(body, header.Region, finally)
+	header.Succs[1].Stmts = nil
+}
+
+// pendingTarget returns where the code after a finally block sends the exit from b.
+func pendingTarget(b, after *tree.Block) *tree.Block {
+	var branch assumption
+	first := after.Test
+	if len(after.Stmts) == 1 {
+		first = after.Stmts[0].Last()
+		if v, _ := after.Stmts[0].Stored(); v != nil {
+			branch.vars = append(branch.vars, v)
+		}
+	}
+	if first == nil || len(after.Stmts) > 1 || after.Test == nil {
+		return after
+	}
+	read := first.Find(func(n *tree.Node) bool { return n.Op == tree.Local })
+	if read == nil || read.Var.Kind != tree.Hoisted || read.Var.Name != "" || read.Kind() != types.I4 || len(after.Stmts) == 1 && first != read {
+		return after
+	}
+	branch.vars = append(branch.vars, read.Var)
+	if !isEmpty(b) {
+		if v, value := b.Stmts[len(b.Stmts)-1].Stored(); v == read.Var && value.Op == tree.Const {
+			branch.value = value.Int
+		}
+	}
+	return branch.follow(after, func(c *tree.Block) bool { return c == after || isEmpty(c) && c.Exit != tree.EnterTry })
+}

@@ -1,0 +1,294 @@
+package typing
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cil/cil/decompile/internal/symbols"
+	"github.com/cil/cil/decompile/internal/tree"
+	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/metadata"
+)
+
+func (t *typer) call(n *tree.Node) *tree.Node {
+	m := n.Method
+	if special := t.specialCall(n); special != nil {
+		return special
+	}
+	args, lookup := n.Args, m.Owner
+	switch {
+	case n.Func != nil || n.Op == tree.New:
+	case !m.IsStatic():
+		args[0] = t.receiver(n)
+		if args, lookup = args[1:], value(args[0]).Type; m.IsConstructor() || n.Has(tree.Base) {
+			lookup = m.Owner
+		}
+	}
+	t.arguments(n, args, lookup)
+	if n.Op == tree.Call && m.IsStatic() && len(args) > 0 && n.Func == nil && canExtend(m, args[0]) {
+		n.Flags |= tree.Extension
+	}
+	return n
+}
+
+// specialCall types the calls that C# writes otherwise, and returns nil for the rest.
+func (t *typer) specialCall(n *tree.Node) *tree.Node {
+	m := n.Method
+	if symbol, checked := symbols.Operator(m); symbol != "" {
+		return t.operator(n, symbol, checked)
+	}
+	switch {
+	case n.Op == tree.New && n.Type.IsNullable() && len(n.Args) == 1:
+		return cast(t.exactly(n.Args[0], n.Type.Args[0]), n.Type)
+	case n.Op == tree.New && len(symbols.TupleElements(n.Type)) == len(n.Args) && len(n.Args) > 0,
+		n.Op == tree.New && symbols.IsAnonymous(n.Type) && !t.Unit.Plain:
+		for i, param := range tree.Must(m.Signature()).Params {
+			n.Args[i] = t.exactly(n.Args[i], param)
+		}
+		n.Op = tree.Tuple
+		return n
+	case n.CallsOn("String", "Concat"):
+		return t.concatenation(n)
+	case n.Calls(symbols.CloneMethod):
+		return &tree.Node{Op: tree.Init, Flags: tree.With, Type: n.Type, Args: []*tree.Node{t.exactly(n.Args[0], n.Type)}}
+	case n.CallsOn("Activator", "CreateInstance") && len(m.Args) == 1 && m.Args[0].IsGenericParam() && m.Args[0].ParamFlags()&metadata.GenericDefaultConstructor != 0:
+		return tree.Make(tree.New, n.Type)
+	case n.CallsOn("MethodBase", "GetMethodFromHandle") && n.Args[0].Op == tree.Handle, n.CallsOn("FieldInfo", "GetFieldFromHandle") && n.Args[0].Op == tree.Handle:
+		return t.reflected(n.Args[0], n.Type)
+	}
+	return nil
+}
+
+func (t *typer) concatenation(n *tree.Node) *tree.Node {
+	text := t.Core(types.String)
+	parts := n.Args
+	if len(parts) == 1 && parts[0].Op == tree.ArrayInit && parts[0].Type.Elem == text && len(parts[0].Args) > 1 {
+		parts = parts[0].Args
+	} else if len(parts) < 2 || tree.Must(n.Method.Signature()).Params[0] != text {
+		return nil
+	}
+	var sum *tree.Node
+	for _, part := range parts {
+		if part = t.exactly(part, text); sum == nil {
+			sum = part
+			continue
+		}
+		// C# calls ToString by itself, and on a number that has no effect to reorder.
+		if part.Calls("ToString") && len(part.Args) == 1 && value(part.Args[0]).Kind().IsPrimitive() {
+			part = value(part.Args[0])
+		}
+		sum = &tree.Node{Op: tree.Binary, Type: text, Flags: tree.Overloaded, Text: "+", Args: []*tree.Node{sum, part}}
+	}
+	return sum
+}
+
+func (t *typer) receiver(n *tree.Node) *tree.Node {
+	m, object := n.Method, n.Args[0]
+	isThis := object.Reads(t.This) || object.Op == tree.Box && object.Args[0].Op == tree.Deref && object.Args[0].Args[0].Reads(t.This)
+	current := t.Unit.Root.Method.Owner
+	switch {
+	case m.IsConstructor():
+		if !isThis || !t.Method.IsConstructor() {
+			tree.Fail("a constructor is called on an object that exists")
+		}
+		return object
+	case isThis && m.Owner.Definition != current.Definition && m.Owner.Kind != types.Interface &&
+		(!n.Has(tree.Virtual) && m.IsVirtual() || !m.IsVirtual() && current.IsReference() && !symbols.Reaches(current, m)):
+		n.Flags |= tree.Base
+		return tree.Use(t.This)
+	case m.Owner.IsValueType():
+		return t.structReceiver(t.expr(object), m.Owner)
+	case n.Of != nil:
+		place := value(t.toReference(t.expr(object), n.Of.ByRefTo()))
+		if n.Of.IsValueType() && m.Owner.Kind == types.Interface && hasPublicMethod(n.Of, m) {
+			return place
+		}
+		if n.Of.IsValueType() && m.Owner.Kind == types.Interface && m.Name != "Dispose" && !n.Of.HasAttribute(symbols.CompilerServices, "IsReadOnlyAttribute") {
+			tree.Fail("C# cannot call %s on a %s without boxing it", m.Name, n.Of)
+		}
+		return t.receiverOf(place, m)
+	case !n.Has(tree.Virtual) && m.IsVirtual() && !m.IsFinal() && !m.Owner.IsSealed() && (object.Type == nil || !object.Type.IsSealed()):
+		tree.Fail("C# cannot call the virtual method %s without dispatch", m.Name)
+	}
+	typed := t.as(object, m.Owner)
+	if typed.Op == tree.Lambda || object.Op == tree.Box && typed.Type.IsValueType() && (m.Owner.Kind == types.Interface || m.Name == "GetType" && typed.Type.IsNullable()) {
+		return t.pin(typed, m.Owner)
+	}
+	return t.receiverOf(typed, m)
+}
+
+func hasPublicMethod(t *types.Type, m *types.Method) bool {
+	implementation, err := types.Implementation(t, m.Uninstantiated())
+	return err == nil && implementation != nil && implementation.Name == m.Name && implementation.Owner == t
+}
+
+// receiverOf casts a typed object if C# would find another member on it than m.
+func (t *typer) receiverOf(object *tree.Node, m *types.Method) *tree.Node {
+	if object.Type != nil && symbols.Reaches(object.Type, m) {
+		return object
+	}
+	return t.pin(t.convertTo(object, m.Owner), m.Owner)
+}
+
+// arguments types the arguments of n, with the casts and generic arguments that select its method among those of lookup.
+func (t *typer) arguments(n *tree.Node, args []*tree.Node, lookup *types.Type) {
+	m := n.Method
+	params := tree.Must(m.Signature()).Params
+	position := func(i int) int { return i }
+	var rivals []*types.Method
+	if n.Func != nil {
+		position = func(i int) int { return n.Func.Params[i].Index }
+	} else if len(args) > 0 {
+		rivals = overloads(m, lookup, len(args))
+	}
+	for i, arg := range args {
+		switch param := params[position(i)]; {
+		case param.Kind == types.ByRef:
+			args[i] = t.reference(arg, param, symbols.PassingOf(m, position(i)))
+		case arg.Op == tree.Lambda && arg.Type == param:
+			(&typer{Function: arg.Func, exactReturns: len(rivals) > 0 || m.IsGeneric()}).statement(arg.Args[0])
+		default:
+			args[i] = t.as(arg, param)
+		}
+	}
+	rivals = slices.DeleteFunc(rivals, func(rival *types.Method) bool { return !mayApply(rival, args) })
+	for i, arg := range args {
+		param := params[position(i)]
+		if !isExact(arg, param) && slices.ContainsFunc(rivals, func(rival *types.Method) bool { return differsAt(rival, i, param) }) {
+			args[i] = t.pin(arg, param)
+		}
+	}
+	if m.IsGeneric() && n.Func == nil && !slices.ContainsFunc(rivals, func(rival *types.Method) bool { return !rival.IsGeneric() }) && infers(m, args) {
+		n.Flags |= tree.Inferred
+	}
+}
+
+// canExtend reports whether a call of a static method is safely written on its first argument.
+func canExtend(m *types.Method, first *tree.Node) bool {
+	if first.Type == nil || first.Kind() == types.ByRef || first.Op == tree.Lambda || first.Op == tree.Collection || first.Op == tree.Const ||
+		m.Flags&metadata.MethodAccessMask != metadata.MethodPublic || !m.HasAttribute(symbols.CompilerServices, "ExtensionAttribute") {
+		return false
+	}
+	from, param := first.Type, tree.Must(m.Signature()).Params[0]
+	if from != param && (!param.IsReference() || !converts(from, param)) || symbols.IsSpan(param) && symbols.IsSpan(from) != symbols.IsSpan(param) {
+		return false
+	}
+	if slices.ContainsFunc(symbols.Supertypes(from), func(c *types.Type) bool { return c.FindMethod(m.Name, -1) != nil }) {
+		return false
+	}
+	if from == param {
+		return true
+	}
+	// Another class may extend the narrower type.
+	if from.IsArray() || from.Is(types.String) {
+		spans, err := m.Module.Loader.CoreModule().FindType("System", "MemoryExtensions")
+		return err != nil || spans.FindMethod(m.Name, -1) == nil
+	}
+	return !strings.HasPrefix(from.Name, "Immutable") && !strings.Contains(from.Name, "Query") &&
+		!slices.ContainsFunc(from.Interfaces(), func(i *types.Type) bool { return i.Name == "IQueryable" })
+}
+
+// function types what makes or calls a delegate or a function pointer.
+func (t *typer) function(n *tree.Node) *tree.Node {
+	switch m := n.Method; n.Op {
+	case tree.Lambda:
+		(&typer{Function: n.Func}).statement(n.Args[0])
+		return cast(n, n.Type)
+	case tree.Indirect:
+		last := len(n.Args) - 1
+		for i, param := range n.Of.Sig.Params {
+			if param.Kind == types.ByRef {
+				n.Args[i] = t.reference(n.Args[i], param, symbols.Ref)
+			} else {
+				n.Args[i] = t.as(n.Args[i], param)
+			}
+		}
+		n.Args[last] = t.exactly(n.Args[last], n.Of)
+	case tree.FuncPtr:
+		if !m.IsStatic() && n.Func == nil {
+			tree.Fail("C# cannot take the address of the instance method %s", m.Name)
+		}
+		if m.HasAttribute("System.Runtime.InteropServices", "UnmanagedCallersOnlyAttribute") {
+			sig := *n.Type.Sig
+			sig.CallConv = metadata.CallUnmanaged
+			if blob, _ := m.Module.Attribute(m.Token, "System.Runtime.InteropServices", "UnmanagedCallersOnlyAttribute"); bytes.Contains(blob, []byte("CallConvCdecl")) {
+				sig.CallConv = metadata.CallC
+			} else if bytes.Contains(blob, []byte("CallConvStdcall")) {
+				sig.CallConv = metadata.CallStd
+			}
+			n.Type = m.Module.Loader.FnPtrTo(&sig)
+		}
+		return cast(n, n.Type)
+	default:
+		if accessor, _ := symbols.AccessorOf(m); accessor != symbols.NoAccessor {
+			tree.Fail("C# cannot make a delegate of the accessor %s", m.Name)
+		}
+		switch {
+		case len(n.Args) == 0:
+			if !m.IsStatic() && n.Func == nil {
+				tree.Fail("a delegate has no target")
+			}
+		case m.IsStatic():
+			n.Args[0], n.Flags = t.exactly(n.Args[0], tree.Must(m.Signature()).Params[0]), tree.Extension
+		case n.Args[0].Op == tree.Box && m.Owner.IsValueType():
+			n.Args[0] = t.exactly(n.Args[0].Args[0], m.Owner)
+		default:
+			n.Args[0] = t.receiver(n)
+		}
+	}
+	return n
+}
+
+func (t *typer) handle(n *tree.Node) *tree.Node {
+	switch {
+	case n.Method != nil:
+		return tree.Spell(n.Type, "%.MethodHandle", nil, t.reflected(n, t.object()))
+	case n.Field != nil:
+		return tree.Spell(n.Type, "%.FieldHandle", nil, t.reflected(n, t.object()))
+	}
+	n.Op = tree.TypeOf
+	return tree.Spell(n.Type, "%.TypeHandle", nil, n)
+}
+
+// reflected finds by reflection the member whose handle the code takes, as expression trees do.
+func (t *typer) reflected(handle *tree.Node, result *types.Type) *tree.Node {
+	const anyMember = "(System.Reflection.BindingFlags)62"
+	typeOf := func(of *types.Type) *tree.Node {
+		if of.Kind == types.ByRef {
+			return tree.Spell(result, "typeof(#).MakeByRefType()", of.Elem)
+		}
+		return &tree.Node{Op: tree.TypeOf, Type: result, Of: of, Int: 1}
+	}
+	list := func(all []*types.Type) *tree.Node {
+		array := tree.Make(tree.ArrayInit, t.Core(types.SystemType).VectorOf())
+		for _, of := range all {
+			array.Args = append(array.Args, typeOf(of))
+		}
+		return array
+	}
+	name := func(text string) *tree.Node {
+		return &tree.Node{Op: tree.Literal, Text: `"` + strings.TrimPrefix(symbols.Identifier(text), "@") + `"`}
+	}
+	if f := handle.Field; f != nil {
+		if f.HasRVA() {
+			tree.Fail("the field %s is data in the image", f.Name)
+		}
+		return tree.Spell(result, "typeof(#).GetField(%, "+anyMember+")", f.Owner, name(f.Name))
+	}
+	m := handle.Method
+	params := list(tree.Must(m.Signature()).Params)
+	switch {
+	case m.IsConstructor():
+		return tree.Spell(result, "typeof(#).GetConstructor("+anyMember+", null, %, null)", m.Owner, params)
+	case m.IsGeneric():
+		signature := &tree.Node{Op: tree.Literal, Text: strconv.Itoa(len(m.Args)) + " && m_.GetParameters().Length == " + strconv.Itoa(m.ParamCount())}
+		if len(overloads(m, m.Owner, m.ParamCount())) > 0 {
+			tree.Fail("C# cannot name the handle of the overloaded generic method %s", m.Name)
+		}
+		return tree.Spell(result, "System.Array.Find(typeof(#).GetMethods("+anyMember+"), m_ => m_.Name == % && m_.GetGenericArguments().Length == %).MakeGenericMethod(%)",
+			m.Owner, name(m.Name), signature, list(m.Args))
+	}
+	return tree.Spell(result, "typeof(#).GetMethod(%, "+anyMember+", null, %, null)", m.Owner, name(m.Name), params)
+}
