@@ -75,8 +75,7 @@ func New(f *metadata.File, options Options) (*Decompiler, error) {
 		return standin.Make(f, missing, isCore)
 	}
 	var err error
-	if d.universe, err = universe.Open(f, universe.Options{References: options.References, StandIn: standIn}); err != nil {
-		d.Close()
+	if d.universe, err = universe.OpenWith(f, options.References, standIn); err != nil {
 		return nil, err
 	}
 	d.module = csharp.NewModule(d.universe.Main, options.PDB)

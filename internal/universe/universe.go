@@ -20,8 +20,9 @@ import (
 type Universe struct {
 	Main *types.Module
 
-	input  *input.Assembly
-	loader *types.Loader
+	input   *input.Assembly
+	loader  *types.Loader
+	standIn StandIn // may be nil
 
 	files     map[string]string // references given as files, by lower-case name
 	dirs      []string          // the input's folder comes first
@@ -73,6 +74,11 @@ func (u *Universe) open(references []string, systemModule string) error {
 	}
 	u.loader = types.NewLoader(u.resolve)
 	u.Main = u.loader.AddModule(u.input.File, path)
+	if u.standIn != nil {
+		if err := u.addStandIn(); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
 	core, err := u.findCore(systemModule)
 	if err == nil {
 		if name := strings.ToLower(u.Main.Name()); u.found[name].module == nil {
@@ -133,7 +139,7 @@ func (u *Universe) load(from *types.Module, name types.AssemblyName) (*types.Mod
 	}
 	switch {
 	case err == nil:
-	case u.dotnetErr == nil:
+	case u.dotnetErr == nil || u.standIn != nil:
 		return nil, err
 	case library.StandsFor(name.Name):
 		return u.builtin()
@@ -190,10 +196,14 @@ func (u *Universe) Dependencies() []string {
 
 // Close releases every file.
 func (u *Universe) Close() {
-	_ = u.input.File.Close() // Files were only read.
+	if u.standIn == nil {
+		_ = u.input.File.Close() // Files were only read.
+	}
 	if u.loader != nil {
 		for _, module := range u.loader.Modules() {
-			_ = module.File().Close()
+			if module != u.Main {
+				_ = module.File().Close()
+			}
 		}
 	}
 }
