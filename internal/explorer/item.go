@@ -89,6 +89,15 @@ func (it item) body() (metadata.Body, error) {
 	return it.file.Body(it.file.MethodDef(it.token.Row()).RVA)
 }
 
+func (it item) csharp() (string, error) {
+	decompiler, err := it.decompiler()
+	if err != nil {
+		return "", err
+	}
+	text, _ := decompiler.Source(it.token) // What it reports is marked in the text too.
+	return text, nil
+}
+
 func (it item) machineCode() (*native.Listing, error) {
 	compiler, err := native.Open(it.file, it.names)
 	if err != nil {

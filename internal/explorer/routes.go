@@ -36,6 +36,7 @@ func (s *Server) routes() http.Handler {
 		return it.table(r.FormValue("row"))
 	}))
 	mux.Handle("GET /api/item", about(s, item.describe))
+	mux.Handle("GET /api/csharp", about(s, item.csharp))
 	mux.Handle("GET /api/graph", about(s, item.graph))
 	mux.Handle("GET /api/native", about(s, item.machineCode))
 	mux.Handle("GET /api/findings", about(s, item.allFindings))
@@ -55,7 +56,7 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 	case ".css":
 		w.Header().Set("Content-Type", "text/css; charset=utf-8")
 	}
-	http.ServeFileFS(w, r, web, "web"+r.URL.Path)
+	http.ServeFileFS(w, r, web, path.Join("web", r.URL.Path))
 }
 
 // answer sends what a function returns as JSON, or its error as text.
@@ -121,7 +122,7 @@ func (d *document) parseToken(text string) (metadata.Token, error) {
 	return 0, fmt.Errorf("%s has no token %q", d.name, text)
 }
 
-// A token is sent to the page as eight hex digits, or as nothing if it is zero.
+// A token is sent to the page as eight hex digits.
 type token metadata.Token
 
 func (t token) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%08X", uint32(t)), nil }

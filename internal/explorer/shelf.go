@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/cil/cil/decompile"
 	"github.com/cil/cil/disasm"
 	"github.com/cil/cil/internal/diag"
 	"github.com/cil/cil/internal/input"
@@ -35,6 +36,7 @@ type document struct {
 	linkedNames func() *disasm.Names // with tokens, which become links
 	universe    func() (*universe.Universe, error)
 	inspector   func() (*verify.Inspector, error)
+	decompiler  func() (*decompile.Decompiler, error)
 }
 
 // An item is a row of a document: mostly a type, a member or the module.
@@ -91,6 +93,7 @@ func newDocument(assembly *input.Assembly) *document {
 		linkedNames: sync.OnceValue(names.WithTokens),
 		universe:    sync.OnceValues(func() (*universe.Universe, error) { return universe.Open(assembly, nil, "") }),
 		inspector:   sync.OnceValues(func() (*verify.Inspector, error) { return verify.Inspect(f.Path, f.Bytes(), verify.Options{}) }),
+		decompiler:  sync.OnceValues(func() (*decompile.Decompiler, error) { return decompile.New(f, decompile.Options{PDB: pdb}) }),
 	}
 }
 

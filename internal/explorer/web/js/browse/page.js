@@ -3,6 +3,7 @@ import { about, newest } from '../api.js';
 import { byId, el, note, setChildren } from '../dom.js';
 import { addressOf } from '../route.js';
 import { cilView } from './cil.js';
+import { csharpView } from './csharp.js';
 import { graphView } from './graph.js';
 import { findingsView, usesView } from './lists.js';
 import { nativeView } from './native.js';
@@ -16,6 +17,7 @@ const hasBody = (item) => item.hasBody;
 // A view's `show` gets the item, the place in the address, and a function that puts elements on the page.
 const views = [
   { id: 'cil', title: 'CIL', show: cilView, suits: () => true },
+  { id: 'csharp', title: 'C#', show: csharpView, suits: (item) => !isModule(item) },
   { id: 'graph', title: 'Graph', show: graphView, suits: hasBody },
   { id: 'native', title: 'Machine code', show: nativeView, suits: hasBody },
   { id: 'uses', title: 'Used by', show: usesView, suits: (item) => !isModule(item) },
