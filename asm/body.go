@@ -34,6 +34,7 @@ type codeBuilder struct {
 	raw        bool // whether .emitbyte was used
 
 	graph flow.Graph
+	kinds []flow.StackKind
 }
 
 // A mark ties an instruction to its place in the text.

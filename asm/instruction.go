@@ -86,6 +86,10 @@ func (p *parser) unknownInstruction() {
 		problem.suggest("." + text)
 	case problem.help == "" && strings.HasPrefix(text, "IL_"):
 		problem.help = "a label needs a colon after it"
+	case p.tok.pos == p.previous.pos+pos(p.previous.length) && len(text) == 1 && strings.Contains("fFdDlLuUmM", text):
+		problem.help = "a number takes no suffix: the instruction gives its type"
+	case problem.help == "" && p.previous.length == 1 && p.byteAt(int(p.previous.pos-p.base)) == ';' && !p.atLineStart():
+		problem.help = "a comment starts with //, not with ;"
 	}
 	panic(syntaxError{})
 }

@@ -15,6 +15,7 @@ type ref struct {
 	resolved  bool
 	ownerKind metadata.ElementType // if the owner of a member was written with class or valuetype
 	shape     callShape            // of a method or call site
+	kinds     sigKinds             // of a signature
 	index     uint32               // in unit.refs
 	value     uint32               // once resolved: a token, or an offset into #Blob
 	at        span                 // the first use

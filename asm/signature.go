@@ -18,6 +18,7 @@ type signature struct {
 	fixed      int // the number of parameters before the sentinel
 	sentinel   int // its offset in parser.sig, or 0
 	returns    bool
+	kinds      sigKinds
 }
 
 func (p *parser) callingConvention(implied metadata.CallConv) flagWord {
@@ -47,7 +48,7 @@ func (p *parser) startSignature(convention flagWord) signature {
 // parameters reads a list in parentheses, adding its types to the blob and, if keep is set,
 // the rest of each item to p.params.
 func (p *parser) parameters(s *signature, keep bool) {
-	s.returns = !isVoid(p.sig[s.start:])
+	s.returns, s.kinds = !isVoid(p.sig[s.start:]), resultKinds(p.sig[s.start:])
 	p.expect('(')
 	for more := p.tok.kind != ')'; more; more = p.accept(',') {
 		if at := p.tok.span; p.accept(ellipsis) {
@@ -61,6 +62,7 @@ func (p *parser) parameters(s *signature, keep bool) {
 			}
 		}
 		item := p.typedItem()
+		s.kinds = s.kinds.add(kindOf(p.sig[item.sigStart:]))
 		if p.atName() {
 			item.at = p.tok.span
 			item.name = p.dottedName()
@@ -128,6 +130,7 @@ func (p *parser) finishSignature(s signature) *ref {
 	blob := p.finishBlob(s.start)
 	convention := metadata.CallConv(s.convention.bits)
 	blob.shape = callShape{int32(s.params), convention.HasThis() && !convention.ExplicitThis(), s.returns}
+	blob.kinds = s.kinds
 	return blob
 }
 
@@ -138,6 +141,7 @@ func (p *parser) fixedPart(s signature) *ref {
 	}
 	fixed := s
 	fixed.start, fixed.params = len(p.sig), s.fixed
+	fixed.kinds = 0
 	p.sig = append(p.sig, p.sig[s.start:s.sentinel]...)
 	return p.finishSignature(fixed)
 }
@@ -189,9 +193,20 @@ func (p *parser) ownerAndName() (owner *ref, name string) {
 		}
 		p.lexState = start
 	}
-	owner = p.typeSpec()
+	if owner = p.typeSpec(); p.tok.kind == '(' && owner.namespace != "" {
+		p.errorf(p.tok.span, "expected ::, found (").help = "a member follows its class after two colons: " + owner.namespace + "::" + owner.name
+		panic(syntaxError{})
+	}
 	p.expect(doubleColon)
 	return owner, p.memberName()
+}
+
+// requireMemberType notices that what was read as a member's type is its class.
+func (p *parser) requireMemberType(help string) {
+	if p.tok.kind == doubleColon {
+		p.errorf(p.tok.span, "the type is missing before this member's class").help = help
+		panic(syntaxError{})
+	}
 }
 
 // methodRef reads a reference to a method (ECMA-335 II.15.3). One that names no class is global,
@@ -203,6 +218,7 @@ func (p *parser) methodRef(implied metadata.CallConv, defaultOwner *ref) *ref {
 	at := p.tok.span
 	s := p.startSignature(p.callingConvention(implied))
 	p.typedItem()
+	p.requireMemberType("a method is named with its result type first, such as void")
 	ownerKind := p.classKeyword()
 	owner, name := p.ownerAndName()
 	if owner == nil {
@@ -246,7 +262,10 @@ func (p *parser) fieldSignature() *ref {
 	start := len(p.sig)
 	p.put(metadata.ElementType(metadata.CallField))
 	p.parseType()
-	return p.finishBlob(start)
+	kinds := resultKinds(p.sig[start+1:])
+	blob := p.finishBlob(start)
+	blob.kinds = kinds
+	return blob
 }
 
 func (p *parser) fieldRef() *ref {
@@ -255,6 +274,7 @@ func (p *parser) fieldRef() *ref {
 	}
 	at := p.tok.span
 	sig := p.fieldSignature()
+	p.requireMemberType("a field is named with its type first, such as int32")
 	ownerKind := p.classKeyword()
 	owner, name := p.ownerAndName()
 	return p.intern(ref{kind: refMember, parent: owner, name: name, ownerKind: ownerKind, sig: sig, at: p.since(at)})

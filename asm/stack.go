@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/cil/cil/internal/flow"
@@ -42,7 +43,7 @@ func (p *parser) stackDepth(m *method) (depth int, sure bool) {
 	graph := &p.code.graph
 	if err := graph.Build(m.code, m.clauses); err != nil {
 		if fault, ok := errors.AsType[*flow.Error](err); ok {
-			p.warnInvalid(fault)
+			p.warnAt(fault.Offset, fault.Message, "")
 		}
 		return 0, false
 	}
@@ -52,10 +53,16 @@ func (p *parser) stackDepth(m *method) (depth int, sure bool) {
 		sure = sure && ok
 		return pop, push, ok
 	})
-	for _, fault := range faults[:min(len(faults), 1)] { // the rest tend to follow from the first
-		p.warnInvalid(fault)
+	sure = sure && len(faults) == 0
+	// A wrong way out of a block is the likely cause of a wrong depth, and later faults tend to follow from the first.
+	transfers := slices.DeleteFunc(graph.CheckTransfers(), func(e *flow.Error) bool { return !graph.Reached(int(graph.BlockAt(e.Offset))) })
+	if faults = append(transfers, faults...); len(faults) > 0 {
+		p.warnAt(faults[0].Offset, faults[0].Message, "")
 	}
-	return depth, sure && len(faults) == 0
+	if sure && !p.code.raw {
+		p.checkKinds(m)
+	}
+	return depth, sure
 }
 
 func (p *parser) stackEffect(m *method, in *flow.Instr) (pop, push int, ok bool) {
@@ -79,11 +86,11 @@ func (p *parser) stackEffect(m *method, in *flow.Instr) (pop, push int, ok bool)
 	return int(shape.params) + count(shape.hasThis) + count(in.Op == opcode.Calli), count(shape.returns), true
 }
 
-func (p *parser) warnInvalid(fault *flow.Error) {
+func (p *parser) warnAt(offset uint32, message, help string) {
 	marks := p.code.marks
 	if p.code.raw || len(marks) == 0 {
 		return
 	}
-	after := sort.Search(len(marks), func(i int) bool { return marks[i].offset > fault.Offset })
-	p.warnf(marks[max(after-1, 0)].at, "invalid code: %s", fault.Message)
+	after := sort.Search(len(marks), func(i int) bool { return marks[i].offset > offset })
+	p.warnf(marks[max(after-1, 0)].at, "invalid code: %s", message).help = help
 }

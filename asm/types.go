@@ -137,6 +137,9 @@ func (p *parser) expectedType() {
 	}
 	problem := p.errorf(p.tok.span, "expected a type, found %s", shorten(p.tok.text))
 	problem.help = "a class name needs class or valuetype before it"
+	if p.peek().kind == doubleColon {
+		problem.help = "a member is named with its type or result type first, such as void or int32"
+	}
 	near := nearest(p.tok.text, append(spellings(keyword.Primitive, keyword.Method, keyword.Field), "class", "valuetype", "instance"))
 	if strings.EqualFold(near, p.tok.text) || strings.ToLower(p.tok.text) == p.tok.text { // else it looks like a class
 		problem.suggest(near)

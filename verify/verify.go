@@ -43,6 +43,9 @@ type Options struct {
 	// are merely unverifiable. Neither drops a missing assembly.
 	Ignore      []*regexp.Regexp
 	InvalidOnly bool
+	// Strict also reports what is safe only on the programmer's word, though C#
+	// needs no unsafe keyword for it, such as a call of Unsafe.As.
+	Strict bool
 }
 
 // Report is the outcome for one file.
@@ -210,7 +213,8 @@ func (w *worker) checkType(row uint32) {
 
 func (w *worker) keep(problems []check.Problem) {
 	for _, p := range problems {
-		dropped := w.options.InvalidOnly && p.Level == check.Unverifiable || matchesAny(w.options.Ignore, p.Code)
+		dropped := w.options.InvalidOnly && p.Level == check.Unverifiable || matchesAny(w.options.Ignore, p.Code) ||
+			p.Code == check.UnsafeCall && !w.options.Strict
 		if !dropped || p.Missing != "" {
 			w.findings = append(w.findings, w.explain(p))
 		}

@@ -43,7 +43,7 @@ func TestRules(t *testing.T) {
 					want = append(want, fmt.Sprintf("%03d %s", i+1, match[1]))
 				}
 			}
-			for _, f := range must(verify.File(path, verify.Options{})).Findings {
+			for _, f := range must(verify.File(path, verify.Options{Strict: true})).Findings {
 				if f.Line == 0 {
 					f.Line = 1 + slices.IndexFunc(lines, regexp.MustCompile(`^\.class [a-z ]*`+f.Type+`\b`).MatchString)
 				}
@@ -64,7 +64,7 @@ func TestSafeCSharpVerifies(t *testing.T) {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
 			out := filepath.Join(t.TempDir(), "safe.dll")
-			testenv.CompileCSharp(t, out, "testdata/safe.cs", mode)
+			testenv.CompileCSharp(t, out, "testdata/safe.cs", "testdata/modern.cs", mode)
 			for _, f := range must(verify.File(out, verify.Options{})).Findings {
 				t.Error(f)
 			}
@@ -130,7 +130,7 @@ func TestEveryCodeIsDocumented(t *testing.T) {
 	testenv.Framework(t)
 	page := string(must(os.ReadFile("../docs/verifier.md")))
 	for _, path := range append(sources(), must(filepath.Glob(testenv.Shared(t, "corpus", "ilverify", "*.il")))...) {
-		for _, f := range must(verify.File(path, verify.Options{})).Findings {
+		for _, f := range must(verify.File(path, verify.Options{Strict: true})).Findings {
 			if !strings.Contains(page, "`"+f.Code+"`") {
 				t.Errorf("%s is not in docs/verifier.md", f.Code)
 			}

@@ -176,3 +176,38 @@ LOOP                                  // error: nested more than 64 deep
 .data int64[2000000000]               // error: over the limit
 ---
 /* open                               // error: never closed
+---
+.method static int32 Kinds(int32 n, string s) {
+  .locals init (float64 d, valuetype [mscorlib]System.DayOfWeek day)
+  ldarg n call void [mscorlib]System.Console::WriteLine(object) // warning: call needs object reference, and the stack holds int32; .* box
+  ldarg n box int32 call void [mscorlib]System.Console::WriteLine(object)
+  ldarg s ldarg n ldloc d call void [mscorlib]System.Console::Some(string, int32, float64)
+  ldarg n ldloc d ldloc d call void [mscorlib]System.Console::Some(string, float64, float64) // warning: call needs object reference
+  ldc.i4.1 stloc d // warning: stloc needs float, and the stack holds int32; convert
+  ldc.i4.1 conv.r8 stloc d ldc.i4.1 stloc day
+  ldloc d ldc.i4.2 mul pop // warning: mul cannot combine float with int32
+  ldloc d ldc.i4.2 clt pop // warning: clt cannot compare float with int32
+  ldloc d not pop // warning: not cannot take float
+  ldarg s stsfld int32 [lib]C::Count // warning: stsfld needs int32
+  ldloc.2 pop // warning: ldloc names local 2, and the method has 2
+  ldarg.2 pop // warning: ldarg names argument 2, and the method has 2
+  ldarg s ret // warning: ret needs int32, and the stack holds object reference
+}
+.assembly extern mscorlib {}
+.assembly extern lib {}
+---
+.method static void Regions() {
+  .try {
+    nop // warning: control runs off the end of a try block
+  } finally { endfinally }
+  ret
+}
+---
+.method static void FromCSharp() {
+  call void [mscorlib]System.Console.WriteLine() // error: expected ::.*System.Console::WriteLine
+  call [mscorlib]System.Console::WriteLine() // error: type is missing.*result type first
+  call Program::Run() // error: expected a type.*result type first
+  ldsfld [mscorlib]System.String::Empty // error: type is missing.*a field
+  ldc.r4 1.5f // error: unknown instruction f; a number takes no suffix
+  nop ; remark // error: a comment starts with //
+}

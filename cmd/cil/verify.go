@@ -76,6 +76,7 @@ built-in class library.`,
 	flags.StringArrayVarP(&options.References, "reference", "r", nil, "also use `PATH`: a folder, an assembly or a wildcard")
 	flags.StringVarP(&options.SystemModule, "system-module", "s", "", "take System.Object from the assembly `NAME` (default: follow the references)")
 	flags.BoolVar(&options.InvalidOnly, "invalid-only", false, "do not report what is merely unverifiable")
+	flags.BoolVar(&options.Strict, "strict", false, "also report calls of Unsafe and its like, for which C# needs no unsafe keyword")
 	flags.BoolVar(&asJSON, "json", false, "print each finding as a line of JSON")
 	flags.BoolVar(&asSARIF, "sarif", false, "print one SARIF log")
 	for _, flag := range patterns {

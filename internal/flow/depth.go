@@ -34,6 +34,9 @@ func (g *Graph) Depths(effect func(in *Instr) (pop, push int, ok bool)) (deepest
 	return w.deepest, w.errs
 }
 
+// Reached reports whether the last call of Depths came to a block.
+func (g *Graph) Reached(b int) bool { return g.depths[b] != unreached }
+
 const unreached = -1
 
 type depthWalk struct {

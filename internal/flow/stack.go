@@ -28,6 +28,9 @@ func (k StackKind) String() string { return kindNames[k] }
 // IsInteger reports whether k is Int32, Int64 or NativeInt.
 func (k StackKind) IsInteger() bool { return Int32 <= k && k <= NativeInt }
 
+// IsAddress reports whether a value of kind k can hold an address.
+func (k StackKind) IsAddress() bool { return k == NativeInt || k == Int64 || k.isPointer() }
+
 func (k StackKind) isPointer() bool { return k == ByRef || k == ObjRef }
 
 // Values counts values in a message: "1 value", "2 values".
@@ -48,6 +51,37 @@ const (
 	Tolerated             // beyond the standard, but .NET gives it a meaning
 	Illegal
 )
+
+// Coerces reports whether .NET accepts a value of one kind for a location of another.
+func Coerces(from, to StackKind) bool {
+	return from.IsInteger() && to.IsInteger() || from.IsAddress() && to.IsAddress() || from == Int32 && to == ByRef
+}
+
+// Arithmetic says which of Binary, Compare and Unary governs an instruction, if any.
+type Arithmetic uint8
+
+// The classes of arithmetic.
+const (
+	NoArithmetic Arithmetic = iota
+	BinaryOp
+	Comparison
+	UnaryOp
+)
+
+// ArithmeticOf returns the class of an instruction in its long form.
+func ArithmeticOf(op opcode.Op) Arithmetic {
+	switch {
+	case opcode.Add <= op && op <= opcode.ShrUn, opcode.AddOvf <= op && op <= opcode.SubOvfUn:
+		return BinaryOp
+	case opcode.Beq <= op && op <= opcode.BltUn, opcode.Ceq <= op && op <= opcode.CltUn:
+		return Comparison
+	case opcode.Neg <= op && op <= opcode.ConvU8, opcode.ConvOvfI1Un <= op && op <= opcode.ConvOvfUUn,
+		opcode.ConvOvfI1 <= op && op <= opcode.ConvOvfU8, opcode.ConvU2 <= op && op <= opcode.ConvOvfU,
+		op == opcode.ConvRUn, op == opcode.ConvU, op == opcode.Ckfinite, op == opcode.Brtrue, op == opcode.Brfalse, op == opcode.Switch:
+		return UnaryOp
+	}
+	return NoArithmetic
+}
 
 // integers combines two integer kinds.
 func integers(a, b StackKind) (StackKind, Validity) {

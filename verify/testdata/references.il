@@ -81,7 +81,17 @@
   .method static BYTES TooLong() { ldsflda int32 Idioms::Data ldc.i4.5 newobj instance void BYTES::.ctor(void*, int32) ret } // unverifiable InitOnly, unverifiable UnmanagedPointer
 
   .method static void Stack() { .zeroinit ldc.i4.8 conv.u localloc ldc.i4.2 newobj instance void SPAN::.ctor(void*, int32) pop ret }
-  .method static void Short() { .zeroinit ldc.i4.8 conv.u localloc ldc.i4.3 newobj instance void SPAN::.ctor(void*, int32) pop ret } // unverifiable Unverifiable, unverifiable UnmanagedPointer
+  .method static void Short() { .zeroinit ldc.i4.8 conv.u localloc ldc.i4.3 newobj instance void SPAN::.ctor(void*, int32) pop ret } // unverifiable UnmanagedPointer
+  .method static void Filled() { .zeroinit ldc.i4.8 conv.u localloc dup ldc.i4.4 add ldc.i4.1 stind.i4 ldc.i4.2 newobj instance void SPAN::.ctor(void*, int32) pop ret }
+  .method static void Overfilled() { .zeroinit ldc.i4.8 conv.u localloc dup ldc.i4.5 add ldc.i4.1 stind.i4 pop ret } // unverifiable UnmanagedPointer
+  .method static void Before() { .zeroinit ldc.i4.8 conv.u localloc dup ldc.i4.m1 add ldc.i4.1 stind.i1 pop ret } // unverifiable UnmanagedPointer
+  .method static void Moved() { .zeroinit ldc.i4.8 conv.u localloc dup pop ldc.i4.4 add ldc.i4.2 newobj instance void SPAN::.ctor(void*, int32) pop ret } // unverifiable UnmanagedPointer
+  .method static void Either(bool b) { .zeroinit ldc.i4.8 conv.u localloc dup pop ldarg b brtrue L ldc.i4.8 add L: ldc.i4.1 stind.i4 ret } // unverifiable UnmanagedPointer
+  .method static void Creeping() { .zeroinit ldc.i4.8 conv.u localloc dup pop L: dup ldc.i4.1 stind.i1 ldc.i4.1 add br L } // unverifiable UnmanagedPointer
+  .method static void Units<T>(!!T x) { .zeroinit ldc.i4.8 conv.u localloc dup ldarg x stobj !!T pop ret } // unverifiable UnmanagedPointer
+  .method static void Forged() { .zeroinit ldc.i4.8 conv.u localloc dup ldind.ref pop pop ret } // unverifiable UnmanagedPointer
+  .method static void Cleared() { .zeroinit ldc.i4.8 conv.u localloc dup ldc.i4.0 ldc.i4 9 initblk pop ret } // unverifiable Unverifiable
+  .method static void Copied() { .zeroinit ldc.i4.8 conv.u localloc dup ldsflda int32 Idioms::Data ldc.i4.5 cpblk pop ret } // unverifiable Unverifiable
   .method static SPAN Gone() { .zeroinit ldc.i4.8 conv.u localloc ldc.i4.2 newobj instance void SPAN::.ctor(void*, int32) ret } // unverifiable ReturnPtrToStack
 
   .method static !!E& AnyName<B, E>(!!B& buffer, int32 index) {
@@ -93,9 +103,32 @@
     ldc.i4.8 call !!0& [System.Runtime]System.Runtime.CompilerServices.Unsafe::Add<!!E>(!!0&, int32) ret // unverifiable UnsafeCall
   }
   .method static int32& Last(valuetype Three& t) { ldarg.0 ldc.i4.2 call !!1& Idioms::AnyName<valuetype Three, int32>(!!0&, int32) ret }
-  .method static int32& Past(valuetype Three& t) { ldarg.0 ldc.i4.3 call !!1& Idioms::AnyName<valuetype Three, int32>(!!0&, int32) ret } // unverifiable UnsafeCall
+  .method static int32& Past(valuetype Three& t) { ldarg.0 ldc.i4.3 call !!1& Idioms::AnyName<valuetype Three, int32>(!!0&, int32) ret } // unverifiable InlineArray
   .method static void Each(valuetype Three& t) { .locals init (int32 i) ldc.i4.0 stloc i br T B: ldarg.0 ldloc i call !!1& Idioms::AnyName<valuetype Three, int32>(!!0&, int32) pop ldloc i ldc.i4.1 add stloc i T: ldloc i ldc.i4.3 blt B ret }
-  .method static void Overrun(valuetype Three& t) { .locals init (int32 i) ldc.i4.0 stloc i br T B: ldarg.0 ldloc i call !!1& Idioms::AnyName<valuetype Three, int32>(!!0&, int32) pop ldloc i ldc.i4.1 add stloc i T: ldloc i ldc.i4.4 blt B ret } // unverifiable UnsafeCall
-  .method static void Reentered(valuetype Three& t) { .locals init (int32 i) ldc.i4.0 stloc i br T B: ldarg.0 ldloc i call !!1& Idioms::AnyName<valuetype Three, int32>(!!0&, int32) pop ldloc i ldc.i4.1 add stloc i T: ldloc i ldc.i4.3 blt B ldc.i4.m1 stloc i br T } // unverifiable UnsafeCall
-  .method static string& Other(valuetype Three& t) { ldarg.0 ldc.i4.0 call !!1& Idioms::AnyName<valuetype Three, string>(!!0&, int32) ret } // unverifiable UnsafeCall
+  .method static void Overrun(valuetype Three& t) { .locals init (int32 i) ldc.i4.0 stloc i br T B: ldarg.0 ldloc i call !!1& Idioms::AnyName<valuetype Three, int32>(!!0&, int32) pop ldloc i ldc.i4.1 add stloc i T: ldloc i ldc.i4.4 blt B ret } // unverifiable InlineArray
+  .method static void Reentered(valuetype Three& t) { .locals init (int32 i) ldc.i4.0 stloc i br T B: ldarg.0 ldloc i call !!1& Idioms::AnyName<valuetype Three, int32>(!!0&, int32) pop ldloc i ldc.i4.1 add stloc i T: ldloc i ldc.i4.3 blt B ldc.i4.m1 stloc i br T } // unverifiable InlineArray
+  .method static string& Other(valuetype Three& t) { ldarg.0 ldc.i4.0 call !!1& Idioms::AnyName<valuetype Three, string>(!!0&, int32) ret } // unverifiable InlineArray
+}
+
+.class Machine {
+  .field private int32 i
+  .field private valuetype Three all
+  .method void Trusted() { ldarg.0 ldc.i4.0 stfld int32 Machine::i br T B: ldarg.0 ldflda valuetype Three Machine::all ldarg.0 ldfld int32 Machine::i call !!1& Idioms::AnyName<valuetype Three, int32>(!!0&, int32) pop ret T: ldarg.0 ldfld int32 Machine::i ldc.i4.3 blt B ret } // unverifiable UnsafeCall
+  .method void Overrun() { ldarg.0 ldc.i4.0 stfld int32 Machine::i br T B: ldarg.0 ldflda valuetype Three Machine::all ldarg.0 ldfld int32 Machine::i call !!1& Idioms::AnyName<valuetype Three, int32>(!!0&, int32) pop ret T: ldarg.0 ldfld int32 Machine::i ldc.i4.4 blt B ret } // unverifiable InlineArray
+}
+
+.class '<PrivateImplementationDetails>' {
+  .method static string Helper(object o) { ldarg.0 call !!0 [System.Runtime]System.Runtime.CompilerServices.Unsafe::As<string>(object) ret } // unverifiable InlineArray
+}
+
+#define INIT "instance void modreq([System.Runtime]System.Runtime.CompilerServices.IsExternalInit)"
+.class Settings {
+  .field static class Settings Shared
+  .method void .ctor() { ldarg.0 call instance void object::.ctor() ldarg.0 call INIT Settings::set_Ready() ret }
+  .method INIT set_Ready() { ret }
+  .method static void Fresh() { newobj void Settings::.ctor() call INIT Settings::set_Ready() ret }
+  .method void Later() { ldarg.0 call INIT Settings::set_Ready() ret } // unverifiable InitOnly
+  .method static void Given(object o) { ldarg.0 castclass Settings call INIT Settings::set_Ready() ret } // unverifiable InitOnly
+  .method static void Stored() { ldsfld class Settings Settings::Shared call INIT Settings::set_Ready() ret } // unverifiable InitOnly
+  .method static void Listed(class Settings[] all) { ldarg.0 ldc.i4.0 ldelem.ref call INIT Settings::set_Ready() ret } // unverifiable InitOnly
 }

@@ -9,6 +9,10 @@ func (c *Checker) binary() {
 	operands := c.take(2)
 	a, b := operands[0], operands[1]
 	kind, validity := flow.Binary(c.in.Op, a.kind, b.kind)
+	if validity == flow.Verifiable && a.flags&allocated != 0 && c.in.Op == opcode.Add {
+		c.push(c.advance(a))
+		return
+	}
 	if validity == flow.Verifiable {
 		c.pushKind(kind)
 		return

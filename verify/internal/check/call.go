@@ -105,6 +105,9 @@ func (c *Checker) call() {
 		instance = c.receiver(m, &site)
 	}
 	c.checkMethodUse(m, facts, instance)
+	if facts.isInit {
+		c.checkInitCall(m, site.this)
+	}
 	if facts.hazard != harmless {
 		c.checkHazard(m, facts.hazard)
 	}

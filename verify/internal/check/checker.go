@@ -34,6 +34,7 @@ type Checker struct {
 	locals     []variable
 	// thisChanges is set if the method stores to argument 0 or takes its address.
 	thisChanges bool
+	rooms       map[uint32]extent // after the allocated address that an instruction gives
 
 	frame
 	paths

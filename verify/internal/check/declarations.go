@@ -90,7 +90,7 @@ func (r *rowChecker) method(token metadata.Token, method metadata.MethodDefRow, 
 		r.problems = append(r.problems, problemWith(token, Unverifiable, "Unverifiable", "the method is native code"))
 	case method.RVA != 0 || suppliedElsewhere:
 	case r.FindAttribute(token, compilerServices, "UnsafeAccessorAttribute") != 0:
-		r.problems = append(r.problems, problemWith(token, Unverifiable, "UnsafeCall", "[UnsafeAccessor] reaches members without regard to their accessibility"))
+		r.problems = append(r.problems, problemWith(token, Unverifiable, UnsafeCall, "[UnsafeAccessor] reaches members without regard to their accessibility"))
 	default:
 		r.problems = append(r.problems, problemWith(token, Invalid, "CodeSizeZero", "the method has no body, and is not abstract, pinvokeimpl or runtime"))
 	}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cil/cil/internal/flow"
 	"github.com/cil/cil/internal/types"
@@ -103,13 +104,22 @@ func helperHazard(m *types.Method) hazard {
 	return found
 }
 
+// UnsafeCall is the code of what is safe only on the programmer's word, though C# asks for no unsafe keyword.
+const UnsafeCall = "UnsafeCall"
+
 func (c *Checker) checkHazard(m *types.Method, h hazard) {
-	if h == unchecked {
-		if c.own.hazard == harmless {
-			c.report(Unverifiable, "UnsafeCall", "%v trusts its caller with type safety", m)
-		}
-		return
+	switch {
+	case h != unchecked:
+		c.checkInlineAccess(m, h)
+	case c.own.hazard != harmless:
+	case strings.HasPrefix(c.method.Owner.Name, "<PrivateImplementationDetails>"): // No programmer vouches for this.
+		c.report(Unverifiable, "InlineArray", "the compiler's helper calls %v in a way that is not known to be safe", m)
+	default:
+		c.report(Unverifiable, UnsafeCall, "%v trusts its caller with type safety", m)
 	}
+}
+
+func (c *Checker) checkInlineAccess(m *types.Method, h hazard) {
 	buffer, element := m.Args[0], m.Args[1]
 	length := inlineLength(buffer, element)
 	limit := int64(length)
@@ -118,10 +128,13 @@ func (c *Checker) checkHazard(m *types.Method, h hazard) {
 	}
 	switch count := c.previous(1); {
 	case length == 0:
-		c.report(Unverifiable, "UnsafeCall", "%s treats %v as an inline array of %v, which it is not", m.Name, buffer, element)
+		c.report(Unverifiable, "InlineArray", "%s treats %v as an inline array of %v, which it is not", m.Name, buffer, element)
 	case h == firstElement, count.Op == opcode.LdcI4 && 0 <= count.Operand && count.Operand <= limit:
-	case count.Op != opcode.Ldloc || !c.countsUpTo(count.Operand, limit):
-		c.report(Unverifiable, "UnsafeCall", "%s does not check its argument, which is not known to be from 0 to %d, as %v needs", m.Name, limit, buffer)
+	case count.Op == opcode.Ldloc && c.localCountsUpTo(count.Operand, limit):
+	case count.Op == opcode.Ldfld && c.fieldCountsUpTo(count, limit):
+		c.report(Unverifiable, UnsafeCall, "the index for %s is kept in a field, so it is in range only if nothing else changes that", m.Name)
+	default:
+		c.report(Unverifiable, "InlineArray", "%s does not check its argument, which is not known to be from 0 to %d, as %v needs", m.Name, limit, buffer)
 	}
 }
 

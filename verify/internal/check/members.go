@@ -16,6 +16,7 @@ type methodFacts struct {
 	sig      *types.Signature
 	contract *contract
 	hazard   hazard
+	isInit   bool // an init accessor
 	// lends is set if references go in or come out.
 	lends bool
 	// unrestricted is set if any code may use the method: it and all its types are public, and its constraints hold.
@@ -30,7 +31,7 @@ func (f *Facts) of(m *types.Method) (*methodFacts, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts := &methodFacts{sig: sig, contract: &plainContract, hazard: hazardOf(m, sig)}
+	facts := &methodFacts{sig: sig, contract: &plainContract, hazard: hazardOf(m, sig), isInit: isInitAccessor(sig)}
 	facts.lends = holdsReferences(sig.Return) || slices.ContainsFunc(sig.Params, holdsReferences) || sig.HasThis && m.Owner.IsValueType()
 	if facts.lends {
 		facts.contract = readContract(m, sig)

@@ -75,6 +75,7 @@ func (c *Checker) loadIndirect(pointer value, t *types.Type) value {
 
 func (c *Checker) storeIndirect(pointer, v value, t *types.Type) {
 	switch {
+	case t != nil && c.hasRoom(pointer, extent{1, t}):
 	case !c.managed(pointer):
 	case t == nil && pointer.typ.IsReference():
 		t = pointer.typ
@@ -93,28 +94,6 @@ func (c *Checker) storeIndirect(pointer, v value, t *types.Type) {
 	if holdsReferences(t) {
 		c.storeThrough(pointer, v.life, true)
 	}
-}
-
-func (c *Checker) rawMemory() {
-	if c.in.Op != opcode.Localloc {
-		operands := c.take(3)
-		c.integer(operands[2], "the size")
-		c.report(Unverifiable, "Unverifiable", "%v writes memory without regard to its type", c.in.Op)
-		return
-	}
-	c.integer(c.pop(), "the size")
-	for r := c.graph.Blocks[c.block].Region; r != 0; r = c.graph.Regions[r].Parent {
-		if kind := c.graph.Regions[r].Kind; kind != flow.Try {
-			c.report(Invalid, "LocallocInHandler", "localloc is not allowed in a %v", kind)
-		}
-	}
-	if len(c.stack) > 0 {
-		c.report(Invalid, "LocallocStackNotEmpty", "localloc needs a stack that holds only the size")
-	}
-	if !c.isStackSpan(c.index) {
-		c.report(Unverifiable, "Unverifiable", "localloc gives an unmanaged pointer")
-	}
-	c.pushKind(flow.NativeInt)
 }
 
 // vector returns the element type of the array v, or nil if it is null or no array.
@@ -171,7 +150,7 @@ func (c *Checker) loadElement() {
 	if t == nil {
 		c.push(value{})
 	} else {
-		c.push(valueOf(t))
+		c.push(publish(valueOf(t)))
 	}
 }
 
@@ -202,5 +181,5 @@ func (c *Checker) addressElement() {
 	if element := c.element(operands); element != nil && !canCopy(element, t) {
 		c.wrongArray(operands[0], t)
 	}
-	c.push(v)
+	c.push(publish(v))
 }

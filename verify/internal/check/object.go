@@ -9,7 +9,7 @@ import (
 func (c *Checker) object(v value) {
 	switch {
 	case v.kind == flow.ObjRef:
-	case isAddress(v.kind):
+	case v.kind.IsAddress():
 		c.mismatch(Unverifiable, "StackObjRef", v, "an object reference", "")
 	default:
 		c.mismatch(worstFor(v), "StackObjRef", v, "an object reference", "")
@@ -76,6 +76,9 @@ func (c *Checker) cast() {
 	}
 	if result.kind == flow.ObjRef && c.in.Op == opcode.Isinst || holdsReferences(t) {
 		result.life = v.life // of a ref struct whose box is elided
+	}
+	if v.flags&published != 0 {
+		result = publish(result)
 	}
 	c.push(result)
 }
@@ -168,12 +171,13 @@ func (c *Checker) initialises(f *types.Field, owner value) bool {
 	if f.IsStatic() {
 		return c.method.Name == ".cctor" && f.Owner == c.method.Owner
 	}
-	return f.Owner == c.method.Owner && owner.flags&isThis != 0 && (c.method.IsConstructor() || isInitAccessor(c.own.sig))
+	return f.Owner == c.method.Owner && owner.flags&isThis != 0 && c.constructs()
 }
 
 func (c *Checker) loadField() {
 	f, t := c.fieldOperand()
-	v := c.loadFrom(c.fieldOwner(f), t)
+	owner := c.fieldOwner(f)
+	v := c.fromField(c.loadFrom(owner, t), owner)
 	if t.Kind == types.FnPtr && !f.HasRVA() && (f.IsStatic() || !f.Owner.IsValueType() && !isExplicit(f.Owner)) {
 		v.typ = t
 	}
@@ -200,7 +204,7 @@ func (c *Checker) addressField() {
 		c.report(Unverifiable, "AddressOfByRef", "%v is a managed pointer, and nothing may point to one", f)
 		v = value{}
 	}
-	c.push(v)
+	c.push(c.fromField(v, owner))
 }
 
 func (c *Checker) storeField() {

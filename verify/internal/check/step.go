@@ -119,8 +119,10 @@ func (c *Checker) step() {
 	case opcode.Initobj:
 		t := c.accessType()
 		c.storeIndirect(c.pop(), valueOf(t), t)
-	case opcode.Localloc, opcode.Cpblk, opcode.Initblk:
-		c.rawMemory()
+	case opcode.Localloc:
+		c.stackAllocate()
+	case opcode.Cpblk, opcode.Initblk:
+		c.blockOperation()
 
 	default: // neg, not, ckfinite and the conversions
 		c.pushKind(c.unary())

@@ -24,6 +24,8 @@ const (
 	readOnly              // an in parameter or a ref readonly
 	initOnly              // the address of an initonly field, outside its constructor
 	partial               // it points to a field of its targets, or only may point to them
+	allocated             // an address from localloc; targets is its key in Checker.rooms
+	published             // it was loaded from where others can see it
 
 	unwritable = controlled | readOnly | initOnly
 )
@@ -129,14 +131,10 @@ func misfit(v value, t *types.Type) Level {
 		return fine // Boxing a reference changes nothing.
 	case t.IsGenericParam() || v.kind == flow.Value && v.typ.IsGenericParam():
 		return Unverifiable
-	case isAddress(v.kind) && isAddress(kind), v.kind == flow.Int32 && kind == flow.ByRef:
+	case flow.Coerces(v.kind, kind):
 		return Unverifiable
 	}
 	return Invalid
-}
-
-func isAddress(k flow.StackKind) bool {
-	return k == flow.NativeInt || k == flow.Int64 || k == flow.ByRef || k == flow.ObjRef
 }
 
 func fitsSameKind(v value, t *types.Type) bool {
@@ -187,6 +185,12 @@ func mergeValues(a, b value) (value, Level) {
 	}
 	if a.isUnknown() || b.isUnknown() {
 		return value{}, fine
+	}
+	if a.flags&allocated != 0 {
+		a = value{kind: a.kind, typ: a.typ}
+	}
+	if b.flags&allocated != 0 {
+		b = value{kind: b.kind, typ: b.typ}
 	}
 	merged := value{kind: a.kind, typ: a.typ, flags: mergeFlags(a, b), reach: a.join(b.reach)}
 	switch {

@@ -30,6 +30,9 @@ func (c *Checker) loadVariable() {
 			v.flags |= unready
 		}
 	}
+	if c.in.Op == opcode.Ldarg && (!this || !c.constructs()) {
+		v = publish(v)
+	}
 	c.push(v)
 }
 
