@@ -122,7 +122,6 @@ const (
 	OpEndFilter   // I32 verdict
 	OpUnreachable // after a call that does not come back
 
-	numOps
 )
 
 // The Aux of OpAsType and OpCast is one of these, or else the depth of the

@@ -136,7 +136,7 @@ func (f *Func) String() string {
 		if r.Filter != nil {
 			fmt.Fprintf(&text, " %v", r.Filter)
 		}
-		fmt.Fprintln(&text, regionSuffix(r.Next))
+		text.WriteString(regionSuffix(r.Next) + "\n")
 	}
 	for _, b := range f.Blocks {
 		fmt.Fprintf(&text, "%v:", b)
