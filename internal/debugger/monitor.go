@@ -10,6 +10,7 @@ import (
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/debugger/inspect"
+	"github.com/cil/cil/internal/debugger/invoke"
 	"github.com/cil/cil/internal/flow"
 	"github.com/cil/cil/internal/launch"
 	"github.com/cil/cil/internal/translate"
@@ -66,9 +67,24 @@ func (m *Monitor) Traces(method *types.Method) bool {
 	if _, hasBody, _ := method.ReadBody(); !hasBody || method.IsPInvoke() || method.IsRuntime() {
 		return false
 	}
-	return len(m.filters) == 0 || slices.ContainsFunc(m.filters, func(filter string) bool {
-		return strings.Contains(inspect.MethodName(method), filter) || inspect.IsCalled(method, filter)
-	})
+	return len(m.filters) == 0 || slices.ContainsFunc(m.filters, func(filter string) bool { return passes(method, filter) })
+}
+
+func passes(method *types.Method, filter string) bool {
+	return strings.Contains(inspect.MethodName(method.Definition), filter) || inspect.IsCalled(method, filter)
+}
+
+// CheckFilters reports a filter that no method of the program, or of what it refers to, passes.
+func (m *Monitor) CheckFilters(program *types.Module) error {
+	for _, filter := range m.filters {
+		found := slices.ContainsFunc(m.modules(program), func(module *types.Module) bool {
+			return slices.ContainsFunc(slices.Collect(inspect.Methods(module)), func(method *types.Method) bool { return passes(method, filter) })
+		})
+		if !found {
+			return invoke.NotFound(program, filter)
+		}
+	}
+	return nil
 }
 
 // Register implements vm.Tracer.

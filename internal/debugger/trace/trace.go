@@ -43,6 +43,7 @@ type format interface {
 const (
 	bufferSize    = 64 << 10
 	flushInterval = 50 * time.Millisecond // for a program that waits or hangs
+	patience      = 20                    // in flush intervals
 	interrupted   = 130                   // the status that a shell gives
 )
 
@@ -52,16 +53,17 @@ type tracer struct {
 	changed []int
 	scratch []byte
 
-	mu      sync.Mutex
-	format  format
-	w       io.Writer
-	buffer  []byte
-	steps   int64
-	started bool // the program has loaded
-	ended   bool
-	err     error
-	status  int
-	done    chan struct{}
+	mu        sync.Mutex
+	format    format
+	w         io.Writer
+	buffer    []byte
+	steps     int64
+	idleTicks int  // since the last step
+	started   bool // the program has loaded
+	ended     bool
+	err       error
+	status    int
+	done      chan struct{}
 }
 
 // Run traces a program to w until it ends or ctx does, and returns its status. Threads
@@ -80,7 +82,11 @@ func Run(ctx context.Context, w io.Writer, options Options) (status int, err err
 		t.format = &jsonLines{Inspector: t.monitor.Inspector}
 	}
 	rt := t.monitor.Runtime()
-	if _, err := rt.LoadFile(config.Program); err != nil {
+	program, err := rt.LoadFile(config.Program)
+	if err == nil {
+		err = t.monitor.CheckFilters(program)
+	}
+	if err != nil {
 		return 0, err
 	}
 	t.started = true
@@ -113,14 +119,22 @@ func (t *tracer) wait(ctx context.Context, failed <-chan error) (int, error) {
 		case <-t.done:
 			return t.status, t.err
 		case <-ticker.C:
-			t.mu.Lock()
-			if !t.ended {
-				t.buffer = t.format.flush(t.buffer)
-				t.write()
-			}
-			t.mu.Unlock()
+			t.tick()
 		}
 	}
+}
+
+// tick shows the trace so far. What is held back for a step waits longer, in case that step is about to end.
+func (t *tracer) tick() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.ended {
+		return
+	}
+	if t.idleTicks++; t.idleTicks > patience {
+		t.buffer = t.format.flush(t.buffer)
+	}
+	t.write()
 }
 
 // write empties the buffer. A failure ends the trace.
@@ -166,6 +180,7 @@ func (t *tracer) observe(e *debugger.Event) {
 		t.end()
 	default:
 		t.steps++
+		t.idleTicks = 0
 	}
 	ended := t.ended
 	t.mu.Unlock()
