@@ -27,6 +27,9 @@ type codeBuilder struct {
 	scopes  []localScope   // closed ones, if they are wanted for the PDB
 	points  []linePoint
 
+	constants []localConstant // of the open scopes
+	imports   uint32          // the number of an .importscope
+
 	maxStack   int
 	maxStackAt span // no position if the text gives none
 	sound      bool // whether the method's header was understood
@@ -72,6 +75,7 @@ func (p *parser) methodBody(m *method, owner *class, sound bool) {
 	c.bytes, c.tokens, c.marks, c.branches, c.clauses = c.bytes[:0], c.tokens[:0], c.marks[:0], c.branches[:0], c.clauses[:0]
 	c.slots, c.types, c.names, c.scopes, c.points = c.slots[:0], c.types[:0], c.names[:0], nil, nil
 	c.maxStackAt, c.sound, c.noBody, c.raw = span{}, sound, false, false
+	c.constants, c.imports = c.constants[:0], 0
 	errors := p.errors
 	p.scopeBlock()
 	if sound {
@@ -82,7 +86,7 @@ func (p *parser) methodBody(m *method, owner *class, sound bool) {
 // scopeBlock reads instructions and directives in braces (ECMA-335 II.15.4.4).
 func (p *parser) scopeBlock() {
 	c := &p.code
-	opener, start, names := p.tok.span, len(c.bytes), len(c.names)
+	opener, start, names, constants := p.tok.span, len(c.bytes), len(c.names), len(c.constants)
 	p.expect('{')
 	p.enter()
 	for !p.try(p.statements) {
@@ -92,13 +96,13 @@ func (p *parser) scopeBlock() {
 		p.giveUp(opener, "this { is never closed")
 	}
 	p.leave()
-	if p.options.Debug && len(c.names) > names {
-		c.scopes = append(c.scopes, localScope{uint32(start), uint32(len(c.bytes)), slices.Clone(c.names[names:])})
+	if p.options.Debug && (len(c.names) > names || len(c.constants) > constants) {
+		c.scopes = append(c.scopes, localScope{uint32(start), uint32(len(c.bytes)), slices.Clone(c.names[names:]), slices.Clone(c.constants[constants:])})
 	}
 	for _, local := range slices.Backward(c.names[names:]) {
 		c.visible[local.name] = local.shadows
 	}
-	c.names = c.names[:names]
+	c.names, c.constants = c.names[:names], c.constants[:constants]
 	p.next()
 }
 

@@ -31,12 +31,14 @@ type linePoint struct {
 type localScope struct {
 	start, end uint32
 	names      []localName
+	constants  []localConstant
 }
 
 type methodDebug struct {
-	marks  []mark
-	points []linePoint
-	scopes []localScope
+	marks   []mark
+	points  []linePoint
+	scopes  []localScope
+	imports uint32
 }
 
 func (p *parser) lineDirective() {
@@ -109,17 +111,22 @@ const (
 // A pdbWriter fills the tables of a portable PDB.
 type pdbWriter struct {
 	metadata.Builder
-	files     *fileSet
-	options   *Options
+	module    *linker
+	imports   map[uint32]uint32 // from the number of an .importscope to its row
 	documents map[string]uint32
 	points    []metadata.SequencePoint
 }
 
 // writePDB maps the code to what .line says or, in a source without any, to the source itself.
 func (l *linker) writePDB() (pdb []byte, err error) {
-	w := &pdbWriter{files: l.files, options: l.options, documents: map[string]uint32{}}
+	w := &pdbWriter{module: l, imports: map[uint32]uint32{}, documents: map[string]uint32{}}
 	hasLines := slices.ContainsFunc(l.units, func(u *unit) bool { return u.hasLines })
-	imports := w.Add(metadata.TableImportScope, 0, 0).Row()
+	if !l.options.IgnoreLines {
+		w.addModuleSymbols()
+	}
+	if len(w.imports) == 0 {
+		w.Add(metadata.TableImportScope, 0, 0)
+	}
 	for _, c := range l.classes {
 		for _, m := range c.methods {
 			w.points = w.points[:0]
@@ -132,7 +139,7 @@ func (l *linker) writePDB() (pdb []byte, err error) {
 			}
 			w.AddSequencePoints(l.token(m.locals), w.points)
 			if m.debug != nil {
-				w.addScopes(m, imports)
+				w.addScopes(m)
 			}
 		}
 	}
@@ -153,8 +160,8 @@ func (w *pdbWriter) document(name string, language metadata.GUID, file *sourceFi
 		algorithm, _ = parseGUID(hashSHA256)
 		sum := sha256.Sum256(file.data)
 		hash = sum[:]
-		if w.options.DocumentPath != nil {
-			path = w.options.DocumentPath(name)
+		if w.module.options.DocumentPath != nil {
+			path = w.module.options.DocumentPath(name)
 		}
 	}
 	row = w.Add(metadata.TableDocument, w.DocumentName(path), w.GUID(algorithm), w.Blob(hash), w.GUID(language)).Row()
@@ -164,7 +171,7 @@ func (w *pdbWriter) document(name string, language metadata.GUID, file *sourceFi
 
 func (w *pdbWriter) addMarks(marks []mark) {
 	for _, mark := range marks {
-		file := w.files.file(mark.at.pos)
+		file := w.module.files.file(mark.at.pos)
 		line, text, offset := file.line(mark.at.pos)
 		start := uint32(column(text, offset))
 		w.addPoint(metadata.SequencePoint{
@@ -178,7 +185,7 @@ func (w *pdbWriter) addLinePoints(points []linePoint) {
 	for _, p := range points {
 		var file *sourceFile
 		if p.document == "" {
-			file = w.files.file(p.at)
+			file = w.module.files.file(p.at)
 			p.document = file.name
 		}
 		w.addPoint(metadata.SequencePoint{
@@ -204,23 +211,27 @@ func (w *pdbWriter) addPoint(p metadata.SequencePoint) {
 	w.points = append(w.points, p)
 }
 
-func (w *pdbWriter) addScopes(m *method, imports uint32) {
-	scopes := m.debug.scopes
+func (w *pdbWriter) addScopes(m *method) {
+	const rootImports = 1
+	scopes, imports := m.debug.scopes, cmp.Or(w.imports[m.debug.imports], rootImports)
 	slices.SortStableFunc(scopes, func(a, b localScope) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
 	})
 	size := uint32(len(m.code))
-	if len(scopes) > 0 && (scopes[0].start != 0 || scopes[0].end < size) {
+	if len(scopes) == 0 && m.debug.imports != 0 || len(scopes) > 0 && (scopes[0].start != 0 || scopes[0].end < size) {
 		scopes = slices.Insert(scopes, 0, localScope{end: size}) // the first must span the method
 	}
 	for _, scope := range scopes {
 		if scope.end == scope.start {
 			continue
 		}
-		w.Add(metadata.TableLocalScope, m.token.Row(), imports, w.RowCount(metadata.TableLocalVariable)+1, 1,
-			scope.start, scope.end-scope.start)
+		w.Add(metadata.TableLocalScope, m.token.Row(), imports, w.RowCount(metadata.TableLocalVariable)+1,
+			w.RowCount(metadata.TableLocalConstant)+1, scope.start, scope.end-scope.start)
 		for _, local := range scope.names {
 			w.Add(metadata.TableLocalVariable, 0, uint32(local.slot), w.String(local.name))
+		}
+		for _, constant := range scope.constants {
+			w.Add(metadata.TableLocalConstant, w.String(constant.name), w.piecesBlob(constant.value))
 		}
 	}
 }

@@ -42,7 +42,7 @@ func (p *parser) finishBody(m *method, owner *class, clean bool) {
 		p.setMaxStack(m)
 	}
 	if p.options.Debug {
-		m.rare().debug = &methodDebug{marks: slices.Clone(c.marks), points: c.points, scopes: c.scopes}
+		m.rare().debug = &methodDebug{marks: slices.Clone(c.marks), points: c.points, scopes: c.scopes, imports: c.imports}
 	}
 }
 

@@ -109,6 +109,9 @@ func (l *linker) link() *Result {
 		l.errorf(span{}, "%v", err)
 		return nil
 	}
+	if l.failed() && !l.options.KeepGoing { // The PDB names types too.
+		return nil
+	}
 	return result
 }
 

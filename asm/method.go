@@ -135,6 +135,10 @@ func (p *parser) methodDirective() {
 		m.initLocals = true
 	case p.acceptWord(".nobody"):
 		code.noBody = true
+	case p.acceptWord(".imports"):
+		code.imports = p.unsigned(math.MaxUint32)
+	case p.acceptWord(".constant"):
+		code.constants = append(code.constants, localConstant{p.dottedName(), p.symbolPieces()})
 	case p.acceptWord(".returnname"):
 		if name := p.dottedName(); len(m.params) > 0 {
 			m.params[0].name = name

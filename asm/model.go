@@ -27,6 +27,7 @@ type unit struct {
 	exportedTypes []*exportedType
 	resources     []*resource
 	vtableFixups  []vtableFixup
+	symbols       moduleSymbols
 	hasLines      bool // whether it has a .line
 
 	refs     []*ref

@@ -48,7 +48,7 @@ func (p *parser) topLevel() {
 		p.block(func() { p.typeList = append(p.typeList, p.className()) })
 	case p.acceptWord(".typedef"):
 		p.typedefDecl()
-	case p.acceptSecurity(&p.security), p.acceptSetting():
+	case p.acceptSecurity(&p.security), p.acceptSetting(), p.acceptModuleSymbol():
 	default:
 		p.unknownTopLevel()
 	}

@@ -55,6 +55,9 @@ func (p *printer) body(row, rva uint32) {
 	p.int(int64(body.MaxStack))
 	p.char('\n')
 	p.locals(row, &body)
+	if p.showsSymbols() {
+		p.methodSymbols(row)
+	}
 	p.loadSequencePoints(row)
 
 	s.starts = append(s.starts[:0], make([]bool, len(body.Code)+1)...)

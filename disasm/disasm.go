@@ -14,7 +14,7 @@ import (
 
 // Options adjusts the text. The zero value gives all of a module and nothing else.
 type Options struct {
-	// PDB supplies the names of locals and .line directives.
+	// PDB supplies the names of locals, .line and the other directives that give a PDB back.
 	PDB *metadata.PDB
 	// NoLines takes only the names of locals from PDB.
 	NoLines bool

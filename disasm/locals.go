@@ -86,7 +86,8 @@ func (p *printer) chooseScopes(method uint32, body *metadata.Body, count int) {
 	var inner []scope
 	for row := range p.PDB.Scopes(method).All() {
 		r := p.PDB.LocalScope(row)
-		if p.PDB.Variables(row).Len() > 0 && int(r.Length) < len(body.Code) && !p.oneLine {
+		declares := p.PDB.Variables(row).Len() > 0 || p.showsSymbols() && p.PDB.Constants(row).Len() > 0
+		if declares && int(r.Length) < len(body.Code) && !p.oneLine {
 			inner = append(inner, scope{int(r.StartOffset), int(r.StartOffset) + int(r.Length), row})
 		}
 	}
@@ -120,6 +121,9 @@ func (p *printer) openScope(row uint32) {
 	s := &p.scratch
 	names := slices.Clone(s.openScopes[len(s.openScopes)-1])
 	p.open()
+	if p.showsSymbols() {
+		p.localConstants(row)
+	}
 	for variable := range p.PDB.Variables(row).All() {
 		if v := p.PDB.LocalVariable(variable); int(v.Index) < len(s.localTypes) {
 			r := metadata.NewSigReader(s.localTypes[v.Index])

@@ -28,6 +28,7 @@ const (
 	stepCloseClass
 	stepData
 	stepLostType
+	stepSymbols
 )
 
 func (p *printer) step(s step) {
@@ -54,6 +55,8 @@ func (p *printer) step(s step) {
 		p.closeClass(s.owner)
 	case stepData:
 		p.dataBlock(int(s.row))
+	case stepSymbols:
+		p.moduleSymbols()
 	case stepLostType:
 		p.declare(metadata.TableTypeDef.Token(s.owner))
 		p.damagedLine("its enclosing types form a cycle or nest too deeply")
@@ -102,6 +105,9 @@ func (m *module) plan() ([]step, error) {
 		for i := range m.data.blocks {
 			pl.steps = append(pl.steps, step{kind: stepData, row: uint32(i)})
 		}
+	}
+	if m.showsSymbols() {
+		pl.steps = append(pl.steps, step{kind: stepSymbols})
 	}
 	for _, pattern := range pl.patterns {
 		if !pattern.matched {
