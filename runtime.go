@@ -14,8 +14,8 @@
 package cil
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -25,6 +25,7 @@ import (
 	"weak"
 
 	"github.com/cil/cil/internal/bridge"
+	"github.com/cil/cil/internal/bundle"
 	"github.com/cil/cil/internal/heap"
 	"github.com/cil/cil/internal/launch"
 	"github.com/cil/cil/internal/types"
@@ -44,6 +45,9 @@ const (
 type Options struct {
 	// Library defaults to .NET's if that is installed, and otherwise to the built-in one.
 	Library Library
+	// Bundle, if set, is a file from cil build --bundle, and must not change. Its assembly is
+	// loaded at once, and runs on the class library that it holds, whatever Library says.
+	Bundle []byte
 
 	// The program's threads may write at the same time.
 	Stdin          io.Reader
@@ -69,6 +73,7 @@ type Runtime struct {
 	bridge     bridge.Bridge
 	functions  map[string]any
 	freeHandle func(heap.Handle)
+	bundled    *Assembly
 
 	mu         sync.Mutex
 	assemblies []*Assembly // in the order of loading
@@ -98,8 +103,18 @@ func New(options Options) (*Runtime, error) {
 		setup.Engine = "interp"
 	}
 	var err error
+	if options.Bundle != nil {
+		if setup.Bundle, err = bundle.Parse(options.Bundle); err != nil {
+			return nil, fmt.Errorf("cil: Options.Bundle: %w", err)
+		}
+	}
 	if r.vm, err = launch.New(setup); err != nil {
 		return nil, fmt.Errorf("cil: %w", err)
+	}
+	if options.Bundle != nil {
+		if r.bundled, err = r.LoadFile(r.vm.Config.Program); err != nil {
+			return nil, errors.Join(err, r.Close())
+		}
 	}
 	// The runtime can reach a handle through a Go function, so its cleanup must not keep the runtime alive.
 	weakRuntime := weak.Make(r.vm)
@@ -110,6 +125,9 @@ func New(options Options) (*Runtime, error) {
 	}
 	return r, nil
 }
+
+// Bundled returns the assembly of Options.Bundle, or nil.
+func (r *Runtime) Bundled() *Assembly { return r.bundled }
 
 func orDiscard(w io.Writer) io.Writer {
 	if w == nil {
@@ -148,16 +166,11 @@ func (r *Runtime) do(ctx context.Context, f func(t *vm.Thread) error) error {
 	return refusal
 }
 
-// importLibrary is the name in a DllImport that means Options.Functions.
-const importLibrary = "go"
-
 func (r *Runtime) importFunction(m *types.Method) vm.Native {
-	file := m.Module.File()
-	imported, ok := file.ImplMapOf(m.Token)
-	if !ok || file.ModuleRef(imported.ImportScope).Name != importLibrary {
+	name, ok := launch.GoImport(m)
+	if !ok {
 		return nil
 	}
-	name := cmp.Or(imported.ImportName, m.Name)
 	if function := r.functions[name]; function != nil {
 		return r.bridge.Import(function)
 	}

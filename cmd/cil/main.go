@@ -34,6 +34,7 @@ var commands []func() *cobra.Command
 var version string
 
 func main() {
+	runBuilt()
 	args := os.Args[1:]
 	// Through a link with one of these names, cil stands in for Microsoft's tool.
 	if name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"); name == "ilasm" || name == "ildasm" {

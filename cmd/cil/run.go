@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cil/cil/internal/bundle"
 	"github.com/cil/cil/internal/codecache"
 	"github.com/cil/cil/internal/debugger/invoke"
 	"github.com/cil/cil/internal/launch"
@@ -27,6 +28,7 @@ func init() { commands = append(commands, runCommand) }
 
 type runFlags struct {
 	library, engine, profile string
+	bundle                   *bundle.Bundle // of a built executable
 	call                     string
 	verify, stats, noCache   bool
 }
@@ -88,7 +90,7 @@ func (f *runFlags) run(program string, args []string) error {
 		}
 		config.Sample = recorder.Add
 	}
-	options := launch.Options{Config: config, Library: f.library, Engine: f.engine}
+	options := launch.Options{Config: config, Library: f.library, Engine: f.engine, Bundle: f.bundle}
 	if cache, err := codecache.Default(); err == nil && !f.noCache {
 		options.Cache = &cache
 	}
@@ -100,6 +102,19 @@ func (f *runFlags) run(program string, args []string) error {
 		select {} // Another thread is in Ended.
 	}
 	return runStatus(0, err)
+}
+
+// runBuilt runs the program that cil build has appended to this executable. It returns if there is none.
+func runBuilt() {
+	b, err := bundle.InExecutable()
+	if b != nil {
+		flags := runFlags{bundle: b, noCache: true, stats: os.Getenv("CIL_STATS") != ""}
+		err = flags.run(b.Executable, os.Args[1:])
+	}
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", os.Args[0], err)
+		os.Exit(exitBadInput)
+	}
 }
 
 // deferGoCollections lets Go's heap, which holds mostly types and code that never die, reach 64 MB before its first collection.

@@ -7,15 +7,15 @@ import (
 )
 
 // usesStoredCode reports whether a run compiles as any other would.
-func (o *Options) usesStoredCode() bool {
-	d := o.Debug
-	return amd64.Available() && o.Engine != "interp" && o.Program != "" && o.Tracer == nil &&
+func usesStoredCode(engine string, config *vm.Config) bool {
+	d := config.Debug
+	return amd64.Available() && engine != "interp" && config.Program != "" && config.Tracer == nil &&
 		!d.Optimize && !d.Quick && !d.Eager && !d.Check && d.Dump == ""
 }
 
 // openCache returns nil if the run goes without. The built-in library's programs start as quickly without.
 func (o *Options) openCache(config *vm.Config, libraryFolder string) *codecache.Session {
-	if o.Cache == nil || libraryFolder == "" || !o.usesStoredCode() {
+	if o.Cache == nil || libraryFolder == "" || !usesStoredCode(o.Engine, config) {
 		return nil
 	}
 	return o.Cache.Open(codecache.Key{

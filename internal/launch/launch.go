@@ -8,6 +8,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/cil/cil/internal/bundle"
 	"github.com/cil/cil/internal/codecache"
 	"github.com/cil/cil/internal/corelib/builtin"
 	"github.com/cil/cil/internal/corelib/dotnet"
@@ -29,6 +30,8 @@ type Options struct {
 	Library string // empty means .NET's if it is installed
 	Engine  string // empty means the fastest that this system has
 
+	// Bundle, if set, supplies the Program, its class library and its code.
+	Bundle *bundle.Bundle
 	// Cache, if set, supplies compiled code, and gets what is new when the run ends.
 	Cache *codecache.Folder
 	// CacheFailed, if set, hears why that could not be stored.
@@ -52,6 +55,11 @@ func New(options Options) (*vm.Runtime, error) {
 	if config.Open == nil {
 		config.Open = opener(config.Stderr)
 	}
+	if options.Bundle != nil {
+		if err := errors.Join(mountBundle(options.Bundle, &config), options.useBundledCode(&config)); err != nil {
+			return nil, err
+		}
+	}
 	if config.Program != "" {
 		folder, err := filepath.Abs(filepath.Dir(config.Program))
 		if err != nil {
@@ -60,7 +68,7 @@ func New(options Options) (*vm.Runtime, error) {
 		config.SearchPath = append([]string{folder}, config.SearchPath...)
 		config.NativePath = append([]string{folder}, config.NativePath...)
 	}
-	library, libraryFolder, err := chooseLibrary(options.Library, &config)
+	library, libraryFolder, err := options.chooseLibrary(&config)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +101,12 @@ func New(options Options) (*vm.Runtime, error) {
 }
 
 // chooseLibrary also returns the library's folder, if it has one.
-func chooseLibrary(name string, config *vm.Config) (vm.Library, string, error) {
+func (o *Options) chooseLibrary(config *vm.Config) (vm.Library, string, error) {
+	if o.Bundle != nil {
+		library, err := bundledLibrary(o.Bundle, config)
+		return library, "", err
+	}
+	name := o.Library
 	if name != "" && name != Builtin && name != DotNet {
 		return nil, "", &ChoiceError{"library", name, "builtin or dotnet"}
 	}

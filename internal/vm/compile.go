@@ -98,7 +98,7 @@ func (rt *Runtime) validateOwner(m *types.Method) {
 func (rt *Runtime) compile(m *types.Method, options translate.Options) *compiledCode {
 	start := time.Now()
 	defer blameCompiler(m)
-	code := rt.install(m, rt.generate(m, options), !options.Tick)
+	code := rt.install(m, rt.generate(m, options, nil), !options.Tick)
 	rt.counts.addCompilation(options.Optimize, code.Size, time.Since(start))
 	if rt.Config.Debug.Methods {
 		fmt.Fprintf(rt.Config.Stderr, "compiled %v: %d bytes at %#x in %v, optimised: %t\n",
@@ -107,8 +107,8 @@ func (rt *Runtime) compile(m *types.Method, options translate.Options) *compiled
 	return code
 }
 
-// generate is the part of compile that makes code which depends on no address.
-func (rt *Runtime) generate(m *types.Method, options translate.Options) *engine.Object {
+// generate is the part of compile that makes code which depends on no address. show, if set, sees the final IR.
+func (rt *Runtime) generate(m *types.Method, options translate.Options, show func(*ir.Func)) *engine.Object {
 	c := rt.takeCompiler()
 	if rt.translation.Traces(m) {
 		options = translate.Options{}
@@ -119,6 +119,9 @@ func (rt *Runtime) generate(m *types.Method, options translate.Options) *engine.
 	rt.dump(m, "translated", c.function)
 	rt.optimize(c.function)
 	rt.dump(m, "optimised", c.function)
+	if show != nil {
+		show(c.function)
+	}
 	object := Must(rt.Engine.Compile(c.function))
 	rt.compilers.put(c)
 	return object

@@ -27,7 +27,7 @@ func (rt *Runtime) Run(choose func(program *types.Module) (func(*Thread), error)
 }
 
 func (rt *Runtime) mainOf(module *types.Module) (func(*Thread), error) {
-	main, err := rt.entryPoint(module)
+	main, err := rt.EntryPoint(module)
 	return func(t *Thread) { t.runMain(main) }, err
 }
 
@@ -55,8 +55,8 @@ func (rt *Runtime) runModule(module *types.Module, choose func(*types.Module) (f
 	return nil, err
 }
 
-// entryPoint checks what ECMA-335 II.15.4.1.2 asks of one.
-func (rt *Runtime) entryPoint(module *types.Module) (*types.Method, error) {
+// EntryPoint returns a module's, if it is what ECMA-335 II.15.4.1.2 asks for.
+func (rt *Runtime) EntryPoint(module *types.Module) (*types.Method, error) {
 	main, err := module.EntryPoint()
 	if err != nil {
 		return nil, err

@@ -125,7 +125,8 @@ func (rt *Runtime) LoadBytes(image []byte) (*types.Module, error) {
 	return rt.AddModule(file, "", nil), nil
 }
 
-func (rt *Runtime) resolve(from *types.Module, name types.AssemblyName) (*types.Module, error) {
+// Refer finds an assembly as a reference in a module's metadata does.
+func (rt *Runtime) Refer(from *types.Module, name types.AssemblyName) (*types.Module, error) {
 	m, err := rt.LoadAssembly(nil, from, name)
 	if err == nil {
 		rt.noteReference(from, name, m)
@@ -178,7 +179,7 @@ func (rt *Runtime) findAssembly(from *types.Module, name types.AssemblyName) (*t
 }
 
 func (rt *Runtime) searchAssembly(from *types.Module, name types.AssemblyName, key string) (*types.Module, error) {
-	if path, ok := rt.Config.Assemblies[key]; ok {
+	if path, ok := rt.listedPath(key); ok {
 		return rt.openFound(name, path, nil)
 	}
 	folders := rt.Config.SearchPath
@@ -203,6 +204,19 @@ func (rt *Runtime) searchAssembly(from *types.Module, name types.AssemblyName, k
 		err = fmt.Errorf("%w (%s refers to it)", err, from.Name())
 	}
 	return rt.openFound(name, path, err)
+}
+
+// listedPath looks in Config.Assemblies. Names ignore case.
+func (rt *Runtime) listedPath(key string) (string, bool) {
+	if path, ok := rt.Config.Assemblies[key]; ok {
+		return path, true
+	}
+	for name, path := range rt.Config.Assemblies {
+		if strings.EqualFold(name, key) {
+			return path, true
+		}
+	}
+	return "", false
 }
 
 func satelliteFolders(folders []string, culture string) []string {

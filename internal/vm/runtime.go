@@ -43,6 +43,8 @@ type Config struct {
 
 	// Open reads a file. The line table may be nil.
 	Open func(path string) (*metadata.File, LineTable, error)
+	// NativeFile, if set, may give another path at which a shared object is to be loaded.
+	NativeFile func(path string) (string, error)
 	// Component, if set, returns the Assemblies and NativePath that a plug-in's own deps.json gives.
 	Component func(assembly string) (assemblies map[string]string, nativePath []string, err error)
 	// Find, if set, is asked for an assembly that is neither the library's nor in SearchPath. It may return nil.
@@ -125,7 +127,7 @@ func New(config Config, library Library, backEnd engine.Engine) (*Runtime, error
 		stopped: make(chan struct{}, 1), libraryStarted: make(chan struct{}), closing: make(chan struct{}),
 	}
 	rt.threads.users = 1
-	rt.Loader = types.NewLoader(rt.resolve)
+	rt.Loader = types.NewLoader(rt.Refer)
 	rt.Loader.Trusted = rt.IsLibrary
 	var err error
 	rt.Heap, err = heap.New(heap.Config{

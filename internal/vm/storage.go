@@ -153,7 +153,7 @@ func (rt *Runtime) searchFinds(name types.AssemblyName, m *types.Module) bool {
 	if name.IsFile || name.Culture != "" || m != rt.assemblies.named(name.Name) {
 		return false
 	}
-	path, ok := rt.Config.Assemblies[name.Name]
+	path, ok := rt.listedPath(name.Name)
 	if !ok {
 		path, _ = locate.Assembly(name.Name, rt.Config.SearchPath) // A failure leaves no path.
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cil/cil/internal/engine"
 	"github.com/cil/cil/internal/image"
+	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/types"
 )
 
@@ -40,8 +41,9 @@ func (rt *Runtime) RecordLink(kind image.LinkKind, class *types.Type, of uint32)
 	}
 }
 
-// Precompile records a method's quick code without installing it. The runtime never runs managed code.
-func (rt *Runtime) Precompile(m *types.Method) (object *engine.Object, err error) {
+// Precompile records a method's quick code without installing it, and shows its IR. The runtime never runs managed code.
+func (rt *Runtime) Precompile(m *types.Method, show func(*ir.Func)) error {
+	defer blameCompiler(m)
 	for _, module := range rt.Loader.Modules() {
 		if !rt.IsLibrary(module) {
 			rt.moduleInfo(module).initialized.Store(true) // see awaitedModules
@@ -49,10 +51,7 @@ func (rt *Runtime) Precompile(m *types.Method) (object *engine.Object, err error
 	}
 	options := rt.firstTier()
 	options.Stored = true
-	if err = attempt(func() { object = rt.generate(m, options) }); err == nil {
-		rt.recordCode(m, object)
-	}
-	return object, err
+	return attempt(func() { rt.recordCode(m, rt.generate(m, options, show)) })
 }
 
 // Recording is what a run has to add to its Storage.

@@ -41,6 +41,7 @@ type Library struct {
 
 	assemblies sync.Map // a file's name to its *types.Module
 	fileNames  func() []string
+	open       func(path string) (*metadata.File, error)
 
 	environment environment
 	process     processState
@@ -48,18 +49,28 @@ type Library struct {
 	signals     signalState
 }
 
+// Files are the assemblies of a class library.
+type Files struct {
+	Folder string
+	Open   func(path string) (*metadata.File, error)
+	Names  func() []string // of the files in Folder
+}
+
 // Open returns the class library of a framework.
 func Open(framework locate.Framework) (vm.Library, error) {
-	core, err := metadata.Open(filepath.Join(framework.Dir, coreName+".dll"))
+	return OpenFiles(Files{framework.Dir, metadata.Open, func() []string { return listFiles(framework.Dir) }})
+}
+
+// OpenFiles returns a class library whose files may be anywhere.
+func OpenFiles(files Files) (vm.Library, error) {
+	core, err := files.Open(filepath.Join(files.Folder, coreName+".dll"))
 	if err != nil {
-		return nil, fmt.Errorf("the class library of .NET %s: %w", framework.Version, err)
+		return nil, fmt.Errorf(".NET's class library: %w", err)
 	}
 	if major := core.Assembly(1).Version.Major; major != majorVersion {
-		return nil, fmt.Errorf("%s is the class library of .NET %d, and cil needs that of .NET %d", framework.Dir, major, majorVersion)
+		return nil, fmt.Errorf("%s is the class library of .NET %d, and cil needs that of .NET %d", files.Folder, major, majorVersion)
 	}
-	l := &Library{folder: filepath.Clean(framework.Dir), core: core}
-	l.fileNames = sync.OnceValue(l.listFiles)
-	return l, nil
+	return &Library{folder: filepath.Clean(files.Folder), core: core, open: files.Open, fileNames: sync.OnceValue(files.Names)}, nil
 }
 
 // Load implements vm.Library.
@@ -118,7 +129,7 @@ func (l *Library) loadFile(name string) (*types.Module, error) {
 	if m, ok := l.assemblies.Load(name); ok {
 		return m.(*types.Module), nil
 	}
-	file, err := metadata.Open(filepath.Join(l.folder, name))
+	file, err := l.open(filepath.Join(l.folder, name))
 	if err != nil {
 		return nil, err
 	}
@@ -127,8 +138,8 @@ func (l *Library) loadFile(name string) (*types.Module, error) {
 }
 
 // listFiles returns the names of the library's assemblies.
-func (l *Library) listFiles() []string {
-	entries, _ := os.ReadDir(l.folder)
+func listFiles(folder string) []string {
+	entries, _ := os.ReadDir(folder)
 	var names []string
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ".dll") {

@@ -1,6 +1,7 @@
 package interop
 
 import (
+	"cmp"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -160,13 +161,24 @@ func open(t *vm.Thread, paths []string) (handle uintptr, failures []string) {
 	t.Blocking(func() {
 		for _, path := range paths {
 			var err error
-			if handle, err = dl.Open(path); err == nil {
+			if handle, err = openFile(&t.Config, path); err == nil {
 				return
 			}
 			failures = append(failures, err.Error())
 		}
 	})
 	return handle, failures
+}
+
+func openFile(config *vm.Config, path string) (uintptr, error) {
+	if config.NativeFile == nil {
+		return dl.Open(path)
+	}
+	other, err := config.NativeFile(path)
+	if err != nil {
+		return 0, err
+	}
+	return dl.Open(cmp.Or(other, path))
 }
 
 func throwNotFound(t *vm.Thread, name string, failures []string) {

@@ -111,7 +111,7 @@ func (l *Linker) systemSymbol(library, name string) (uintptr, error) {
 	key := importedLibrary{name: library}
 	handle, ok := l.libraries.Load(key)
 	if !ok {
-		opened, err := dl.Open(library)
+		opened, err := openFile(&l.rt.Config, library)
 		if err != nil {
 			return 0, err
 		}
