@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"time"
 
 	"github.com/cil/cil/internal/input"
@@ -55,6 +56,8 @@ func (p *playground) feed(cmd *exec.Cmd, text []byte) error {
 	if err != nil {
 		return err
 	}
+	runtime.LockOSThread() // Linux ends the child with the thread that started it.
+	defer runtime.UnlockOSThread()
 	isolate(cmd)
 	if err := cmd.Start(); err != nil {
 		return err

@@ -9,7 +9,10 @@ import (
 )
 
 // isolate gives the child a process group, so that what it starts can be ended with it.
-func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+// It also ends if the explorer is killed.
+func isolate(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+}
 
 func killDescendants(p *os.Process) { _ = unix.Kill(-p.Pid, unix.SIGKILL) } // Usually there are none.
 

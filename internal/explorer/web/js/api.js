@@ -2,7 +2,7 @@
 
 export const get = (name, query = {}) => request(`${name}?${new URLSearchParams(query)}`);
 
-export const post = (name, body) => request(name, { method: 'POST', body });
+export const post = (name, body, signal) => request(name, { method: 'POST', body, signal });
 
 /** Asks about a type, a member or a module. */
 export const about = (name, { assembly, token }, more = {}) => get(name, { assembly, token, ...more });

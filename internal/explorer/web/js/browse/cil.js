@@ -24,7 +24,7 @@ export async function cilView(item, place, put) {
 }
 
 /** Returns one line of a node's text. */
-export function codeLine(node, { spans, offset, stacks }) {
+function codeLine(node, { spans, offset, stacks }) {
   const label = offset === undefined ? null : `IL_${hex(offset)}`;
   const row = el('div.line', { 'data-label': label }, spans.map((span, index) => {
     if (span.token) return el('a.reference', { href: addressOf({ ...node, token: span.token }), tabindex: -1 }, span.text);
@@ -35,6 +35,23 @@ export function codeLine(node, { spans, offset, stacks }) {
   attachStacks(row, stacks);
   return row;
 }
+
+/** Like codeLine, for where there is little room: types lose their qualifiers, and the whole text is a tooltip. */
+export function briefLine(node, line) {
+  const isQualifier = (span) => span?.class === 'keyword' && /^(class|valuetype|instance)$/.test(span.text);
+  const spans = line.spans.map((span, i) => {
+    let { text } = span;
+    if (isQualifier(span)) text = '';
+    if (isQualifier(line.spans[i - 1])) text = text.trimStart();
+    if (!span.class && isType(line.spans[i + 1])) text = text.replace(/\[[^\]]+\]$/, '');
+    return { ...span, text: isType(span) ? text.replace(/^(\w+\.)+/, '') : text };
+  });
+  const row = codeLine(node, { ...line, spans });
+  row.querySelectorAll('.reference').forEach((link) => { link.title = line.spans.map(({ text }) => text).join('').trim(); });
+  return row;
+}
+
+const isType = (span) => /^0[12]/.test(span?.token ?? '');
 
 /** Draws the stack after an instruction, as one mark for each value. */
 function stackGauge(stacks) {

@@ -1,7 +1,7 @@
 // Decompiled C#. That of a method stands beside its CIL.
 import { about } from '../api.js';
 import { el } from '../dom.js';
-import { codeLine } from './cil.js';
+import { briefLine } from './cil.js';
 
 const keywords = `abstract as async await base bool break byte case catch char checked class const continue decimal default
   delegate do double else enum event explicit extern false finally fixed float for foreach get goto if implicit in init int
@@ -27,6 +27,6 @@ export async function csharpView({ node, lines, hasBody }, _place, put) {
   const line = el('div.line', {}, pieces);
   line.normalize();
   const source = el('div.code.csharp', { tabindex: 0, 'aria-label': 'C#' }, line);
-  const cil = hasBody && el('div.code', { tabindex: 0, 'aria-label': 'CIL' }, lines.map((l) => codeLine(node, l)));
+  const cil = hasBody && el('div.code', { tabindex: 0, 'aria-label': 'CIL' }, lines.map((l) => briefLine(node, l)));
   put(cil ? el('div.beside', {}, el('div', {}, source), el('div', {}, cil)) : source);
 }

@@ -1,7 +1,7 @@
 // Draws a method's control-flow graph.
 import { about } from '../api.js';
 import { el, svg } from '../dom.js';
-import { codeLine } from './cil.js';
+import { briefLine } from './cil.js';
 import { layOut } from './layout.js';
 
 const legend = { taken: 'branch taken', skipped: 'not taken', always: 'always', handler: 'exception' };
@@ -10,7 +10,7 @@ export async function graphView({ node, lines }, _place, put) {
   const blocks = await about('graph', node);
   const boxes = blocks.map(({ start, end, region }) => el('div.block', {},
     region && el('div.region', {}, region),
-    lines.filter(({ offset }) => offset >= start && offset < end).map((line) => codeLine(node, unindented(line)))));
+    lines.filter(({ offset }) => offset >= start && offset < end).map((line) => briefLine(node, unindented(line)))));
   const canvas = el('div.code.graph', { tabindex: 0 }, boxes);
   const key = el('p.note.legend', {}, Object.entries(legend).map(([kind, text]) => el(`span.edge-${kind}`, {}, text)));
   if (!put(key, canvas)) return;

@@ -30,7 +30,14 @@ export async function reveal(path, isCurrent) {
   if (!isCurrent()) return;
   tree.querySelector('[aria-selected=true]')?.removeAttribute('aria-selected');
   item.ariaSelected = true;
+  if (!isInSight(item.firstElementChild)) item.firstElementChild.scrollIntoView({ block: 'center' });
   moveCursor(item);
+}
+
+function isInSight(row) {
+  const { top, bottom } = tree.parentElement.getBoundingClientRect();
+  const box = row.getBoundingClientRect();
+  return box.top >= top && box.bottom <= bottom;
 }
 
 function newItem(node) {

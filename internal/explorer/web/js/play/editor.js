@@ -17,7 +17,7 @@ export function startEditor(onChange) {
     clearTimeout(timer);
     timer = setTimeout(check, 120, startJob());
   });
-  area.addEventListener('keydown', keepIndentation);
+  area.addEventListener('beforeinput', keepIndentation);
 }
 
 export function setText(value) {
@@ -85,7 +85,7 @@ function select(problem) {
 }
 
 function keepIndentation(event) {
-  if (event.key !== 'Enter' || event.ctrlKey || event.metaKey || event.isComposing) return;
+  if (event.inputType !== 'insertLineBreak') return;
   const before = area.value.slice(0, area.selectionStart);
   const [indentation] = before.slice(before.lastIndexOf('\n') + 1).match(/^[ \t]*/);
   // No newer way of inserting text keeps the history for undo.

@@ -1,11 +1,11 @@
 // Runs the editor's text, to its end or step by step.
-import { newest, post } from '../api.js';
+import { post } from '../api.js';
 import { byId, count, el, setChildren } from '../dom.js';
 import { setText, startEditor, text } from './editor.js';
 import { closeStepper, openStepper, startStepper } from './stepper.js';
 import { timelineOf } from './timeline.js';
 
-const startJob = newest();
+let running = new AbortController();
 
 export async function startPlayground(sources) {
   const sample = await (await fetch('sample.il')).text();
@@ -33,25 +33,26 @@ export async function startPlayground(sources) {
   });
 }
 
-/** Clears the result, and drops any that is on its way. */
+/** Clears the result, and stops the program if it is still running. */
 function reset(status) {
   closeStepper();
   showOutput([]);
   byId('status').textContent = status;
   byId('result').ariaBusy = null;
-  return startJob();
+  running.abort();
+  running = new AbortController();
+  return running.signal;
 }
 
 async function execute(command, show) {
-  const isCurrent = reset('running…');
+  const signal = reset('running…');
   byId('result').ariaBusy = true;
   try {
-    const outcome = await post(command, text());
-    if (isCurrent()) show(outcome);
+    show(await post(command, text(), signal));
   } catch ({ message }) {
-    if (isCurrent()) showRun({ stdout: '', stderr: message, stopped: 'it could not start' });
+    if (!signal.aborted) showRun({ stdout: '', stderr: message, stopped: 'it could not start' });
   }
-  if (isCurrent()) byId('result').ariaBusy = null;
+  if (!signal.aborted) byId('result').ariaBusy = null;
 }
 
 function showRun({ stdout, stderr, status, stopped }) {
