@@ -97,7 +97,8 @@ func (d *Decompiler) Source(tokens ...metadata.Token) (string, Report) {
 		}
 	}
 	var b bytes.Buffer
-	writeImports(&b, "", texts...)
+	directives, _ := imports("", "", texts...)
+	writeParagraph(&b, directives)
 	for _, text := range texts {
 		writeParagraph(&b, text.Code)
 	}
@@ -115,20 +116,44 @@ func (d *Decompiler) Write(w io.Writer) (Report, error) {
 	var b bytes.Buffer
 	b.Grow(size + size/16)
 	d.writeHeader(&b)
-	writeImports(&b, "", texts...)
+	shared := &csharp.Text{Imports: map[csharp.Import]bool{}}
+	for _, part := range parts {
+		for i := range part.Imports {
+			if !i.IsOwn || part.namespace == "" {
+				shared.Imports[i] = true
+			}
+		}
+	}
+	directives, _ := imports("", "", texts[0], shared)
+	writeParagraph(&b, directives)
 	writeParagraph(&b, texts[0].Code)
-	for i, part := range parts {
-		code := part.Code
-		if part.namespace != "" && (i == 0 || parts[i-1].namespace != part.namespace) {
-			code = slices.Concat([]byte("namespace "+csharp.Namespace(part.namespace)+"\n{\n"), code)
+	for start, end := 0, 0; start < len(parts); start = end {
+		namespace := parts[start].namespace
+		for end < len(parts) && parts[end].namespace == namespace {
+			end++
 		}
-		if part.namespace != "" && (i+1 == len(parts) || parts[i+1].namespace != part.namespace) {
-			code = append(code, "\n}"...)
-		}
-		writeParagraph(&b, code)
+		writeNamespace(&b, namespace, texts[start+1:end+1])
 	}
 	_, err := w.Write(b.Bytes())
 	return d.report(texts), err
+}
+
+func writeNamespace(b *bytes.Buffer, namespace string, texts []*csharp.Text) {
+	if namespace == "" {
+		for _, text := range texts {
+			writeParagraph(b, text.Code)
+		}
+		return
+	}
+	writeParagraph(b, []byte("namespace "+csharp.Namespace(namespace)+"\n{"))
+	if _, inner := imports(namespace, "    ", texts...); len(inner) > 0 {
+		b.Write(append(inner, "\n\n"...))
+	}
+	b.Write(append(texts[0].Code, '\n'))
+	for _, text := range texts[1:] {
+		writeParagraph(b, text.Code)
+	}
+	b.WriteString("}\n")
 }
 
 func (d *Decompiler) writeHeader(b *bytes.Buffer) {
@@ -137,18 +162,25 @@ func (d *Decompiler) writeHeader(b *bytes.Buffer) {
 	}
 }
 
-func writeImports(b *bytes.Buffer, own string, texts ...*csharp.Text) {
-	imports := map[string]bool{}
+// imports returns the using directives that the texts need, in two lists. Those for the module's own
+// types go inside a namespace, where they win over any type of the same name in a library.
+func imports(namespace, indent string, texts ...*csharp.Text) (outer, inner []byte) {
+	needed := map[string]bool{}
 	for _, text := range texts {
-		maps.Copy(imports, text.Imports)
-	}
-	var lines []string
-	for _, name := range slices.Sorted(maps.Keys(imports)) {
-		if name != own {
-			lines = append(lines, "using "+csharp.Namespace(name)+";")
+		for i := range text.Imports {
+			needed[i.Namespace] = needed[i.Namespace] || i.IsOwn
 		}
 	}
-	writeParagraph(b, []byte(strings.Join(lines, "\n")))
+	for _, name := range slices.Sorted(maps.Keys(needed)) {
+		switch {
+		case strings.HasPrefix(namespace+".", name+"."):
+		case needed[name] && namespace != "":
+			inner = fmt.Appendf(inner, "\n%susing global::%s;", indent, csharp.Namespace(name))
+		default:
+			outer = fmt.Appendf(outer, "\nusing %s;", csharp.Namespace(name))
+		}
+	}
+	return bytes.TrimPrefix(outer, []byte("\n")), bytes.TrimPrefix(inner, []byte("\n"))
 }
 
 func writeParagraph(b *bytes.Buffer, code []byte) {

@@ -73,10 +73,12 @@ func (p *project) path(folder, name, extension string) string {
 func (p *project) source(path, namespace string, text *csharp.Text) {
 	var b bytes.Buffer
 	p.writeHeader(&b)
-	writeImports(&b, namespace, text)
+	outer, inner := imports(namespace, "", text)
+	writeParagraph(&b, outer)
 	if namespace != "" {
 		writeParagraph(&b, []byte("namespace "+csharp.Namespace(namespace)+";"))
 	}
+	writeParagraph(&b, inner)
 	writeParagraph(&b, text.Code)
 	p.files = append(p.files, File{path, b.Bytes()})
 }

@@ -25,7 +25,10 @@ func (p *printer) receiver(n *tree.Node, name string) {
 		p.expr(object.Args[0], primary)
 		p.write("->")
 	default:
-		p.expr(object, primary)
+		const maxColumn = 90
+		if p.expr(object, primary); n.Has(tree.Extension) && object.Op == tree.Call && !p.inHole && len(p.Code)-bytes.LastIndexByte(p.Code, '\n') > maxColumn {
+			p.line("    ")
+		}
 		p.write(".")
 	}
 }
@@ -106,12 +109,13 @@ func (p *printer) callee(n *tree.Node) {
 	m := n.Method
 	switch {
 	case n.Func != nil:
-		p.write(n.Func.Name)
-		p.typeArguments(m.Args[n.Func.TypeArgs:])
+		if p.write(n.Func.Name); !n.Has(tree.Inferred) {
+			p.typeArguments(m.Args[n.Func.TypeArgs:])
+		}
 		return
 	case n.Has(tree.Extension):
 		if m.Owner.Namespace != "" {
-			p.Imports[m.Owner.Namespace] = true
+			p.use(m.Owner)
 		}
 		p.qualified(n, m.Owner, false, p.methodName(m))
 	default:
@@ -179,7 +183,13 @@ func (p *printer) creation(n *tree.Node) {
 		} else if n.Type != nil {
 			p.template("new #", n.Type, nil)
 		}
-		p.braces(n.Args, n.Type != nil, func(element *tree.Node) { p.expr(element, conditional) })
+		p.braces(n.Args, n.Type != nil, func(element *tree.Node) {
+			if isComparison(element, "<") {
+				p.expr(element, primary)
+			} else {
+				p.expr(element, conditional)
+			}
+		})
 	case tree.Collection:
 		p.write("[")
 		p.exprs(n.Args)
@@ -192,7 +202,9 @@ func (p *printer) creation(n *tree.Node) {
 		p.write("new")
 		i := 0
 		p.braces(n.Args, true, func(value *tree.Node) {
-			p.write(symbols.Identifier(symbols.ParamName(n.Method, i)), " = ")
+			if name := symbols.Identifier(symbols.ParamName(n.Method, i)); (value.Op != tree.Local || value.Var.Name != name) && (value.Op != tree.Property || len(value.Args) > 1 || accessedName(value.Method) != name) {
+				p.write(name, " = ")
+			}
 			p.expr(value, assignment)
 			i++
 		})

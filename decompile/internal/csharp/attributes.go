@@ -36,7 +36,7 @@ func (p *printer) known(namespace, name string) string {
 	if _, taken := p.scopeOf(name, true); taken {
 		return namespace + "." + name
 	}
-	p.Imports[namespace] = true
+	p.Imports[Import{Namespace: namespace}] = true
 	return name
 }
 

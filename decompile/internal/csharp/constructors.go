@@ -138,6 +138,19 @@ func (c *class) takePrimary(b *body) bool {
 		}
 		list = list[:len(list)-1]
 	}
+	// In the header, a parameter that the class captures is read from its field.
+	for _, s := range b.Body.Args {
+		for _, value := range s.Args[min(1, len(s.Args)):] {
+			value.Walk(func(n *tree.Node) {
+				if n.Op != tree.Field || n.Field.Owner != c.t {
+					return
+				}
+				if i := slices.IndexFunc(b.Params, func(v *tree.Var) bool { return n.Field.Name == "<"+strings.TrimPrefix(v.Name, "@")+">P" }); i >= 0 {
+					*n = *tree.Use(b.Params[i])
+				}
+			})
+		}
+	}
 	fields, usesParams, ok := c.initializedFields(b, list)
 	deconstruct := c.t.FindMethod("Deconstruct", len(b.Params))
 	isPositional := c.isRecord && deconstruct != nil && symbols.IsGenerated(deconstruct)

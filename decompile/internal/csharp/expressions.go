@@ -1,6 +1,8 @@
 package csharp
 
 import (
+	"slices"
+
 	"github.com/cil/cil/decompile/internal/symbols"
 	"github.com/cil/cil/decompile/internal/tree"
 	"github.com/cil/cil/internal/types"
@@ -157,7 +159,18 @@ func contextKeyword(checked bool) string {
 }
 
 func (p *printer) exprs(nodes []*tree.Node) {
-	p.list(len(nodes), func(i int) { p.expr(nodes[i], assignment) })
+	p.list(len(nodes), func(i int) {
+		// "a < b, c > (d)" would be read as a generic call.
+		if n := nodes[i]; isComparison(n, "<") && slices.ContainsFunc(nodes[i+1:], func(later *tree.Node) bool { return isComparison(later, ">") }) {
+			p.expr(n, primary)
+		} else {
+			p.expr(n, assignment)
+		}
+	})
+}
+
+func isComparison(n *tree.Node, symbol string) bool {
+	return (n.Op == tree.Compare || n.Op == tree.Binary) && symbolOf(n) == symbol
 }
 
 func (p *printer) bare(n *tree.Node) {

@@ -208,7 +208,7 @@ func (p *printer) namedType(t *types.Type, args []*types.Type, unbound, inExpres
 			p.write(Namespace(t.Namespace), ".")
 		}
 	case t.Namespace != "":
-		p.Imports[t.Namespace] = true
+		p.use(t)
 	}
 	p.write(name)
 	if unbound && len(args) > own {
@@ -277,4 +277,8 @@ func fieldName(f *types.Field) string {
 		name += "_" + strconv.Itoa(int(f.Token.Row())) // CIL overloads fields by type
 	}
 	return name
+}
+
+func (p *printer) use(t *types.Type) {
+	p.Imports[Import{t.Namespace, t.Module == p.Module.Module}] = true
 }

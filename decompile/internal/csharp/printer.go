@@ -41,10 +41,16 @@ type Problem struct {
 	Message string
 }
 
+// An Import is a using directive.
+type Import struct {
+	Namespace string
+	IsOwn     bool // it is for types of this module
+}
+
 // A Text is some declarations, with what they need.
 type Text struct {
 	Code     []byte
-	Imports  map[string]bool
+	Imports  map[Import]bool
 	Helpers  []types.Member // generated top-level types, and methods of those, that the code names
 	Problems []Problem
 	Methods  int // bodies that were attempted
@@ -65,7 +71,7 @@ type printer struct {
 }
 
 func (m *Module) newPrinter() *printer {
-	return &printer{Module: m, Text: Text{Imports: map[string]bool{}}, locals: map[string]bool{}}
+	return &printer{Module: m, Text: Text{Imports: map[Import]bool{}}, locals: map[string]bool{}}
 }
 
 func (p *printer) write(parts ...string) {
@@ -251,7 +257,7 @@ func (p *printer) need(member types.Member) {
 	}
 }
 
-// decompile returns the body of m. If that fails, it tries with closures and state machines as classes.
+// decompile returns the body of m. If that fails, it tries with closures as classes, then state machines too.
 func (m *Module) decompile(method *types.Method) (*tree.Function, error) {
 	options := passes.Options{LocalNames: func(code *types.Method, count int) []string {
 		if m.pdb == nil || code.Module != m.Module {
@@ -261,12 +267,15 @@ func (m *Module) decompile(method *types.Method) (*tree.Function, error) {
 	}}
 	options.Plain = symbols.IsLambda(method) || symbols.LocalFunctionName(method) != "" || isGeneratedType(method.Owner.Name)
 	f, err := passes.Run(method, options)
-	if err != nil && !options.Plain {
+	if err == nil {
+		return f, nil
+	}
+	for _, options.PlainMachines = range [...]bool{false, true} {
 		options.Plain = true
 		if plain, plainErr := passes.Run(method, options); plainErr == nil {
 			plain.Unit.Reason = err.Error()
 			return plain, nil
 		}
 	}
-	return f, err
+	return nil, err
 }

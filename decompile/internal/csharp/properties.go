@@ -143,7 +143,9 @@ func (c *class) accessors(g *group, params []*tree.Var, isReadOnly bool) {
 		}
 	}
 	if oneLine {
-		c.write(" {")
+		if c.write(" {"); g.accessors[0] == nil && g.field != nil {
+			c.write(" get;") // a trimmer took it away, and C# insists
+		}
 	} else {
 		c.open()
 	}

@@ -94,7 +94,7 @@ func (p *printer) variableType(t *types.Type) {
 
 func (p *printer) declaration(v *tree.Var, value *tree.Node) {
 	t := v.Type
-	if v.Scoped && (value == nil || value.Op == tree.Default || v.Stores > 1) {
+	if v.Scoped {
 		p.write("scoped ")
 	}
 	if t.Kind == types.ByRef {
@@ -234,12 +234,17 @@ func (p *printer) localFunction(f *tree.Function) {
 	}
 	if f.Async {
 		p.write("async ")
+	} else if m.IsPInvoke() {
+		p.write("extern ")
 	}
 	p.returnType(m)
 	own := m.Args[f.TypeArgs:]
 	p.write(" ", f.Name)
 	p.typeParameters(own)
 	p.parameters(m, f.Params, "(", ")")
-	p.constraints(own)
-	p.block(f.Body)
+	if p.constraints(own); m.IsPInvoke() {
+		p.write(";")
+	} else {
+		p.block(f.Body)
+	}
 }

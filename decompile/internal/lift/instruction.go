@@ -248,6 +248,7 @@ func (l *lifter) object() bool {
 	case opcode.Localloc:
 		octet := l.Primitive(types.U1)
 		l.push(&tree.Node{Op: tree.StackAlloc, Type: octet.PointerTo(), Of: octet, Args: l.popN(1)})
+		l.spill() // C# has this only as the value of a declaration
 	case opcode.Cpblk, opcode.Initblk:
 		l.blockOperation()
 	case opcode.Mkrefany:

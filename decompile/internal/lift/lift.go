@@ -141,7 +141,7 @@ func (l *lifter) variables(signature metadata.Token) {
 
 // dissolves reports whether the fields of t become variables, and its objects nothing.
 func (l *lifter) dissolves(t *types.Type) bool {
-	return !l.Unit.Plain && (symbols.IsClosure(t) || l.code != l.Method && t.Definition == l.code.Owner.Definition)
+	return !l.Unit.Plain && symbols.IsClosure(t) || l.code != l.Method && t.Definition == l.code.Owner.Definition
 }
 
 // skeleton makes the blocks and their edges. Each try statement gets a header block outside it.

@@ -34,6 +34,9 @@ func checkAnonymous(root *tree.Function) {
 			}
 		}
 		if slices.ContainsFunc(named, func(t *types.Type) bool { return t != nil && symbols.HasAnonymous(t) }) {
+			if n.Method != nil {
+				tree.Fail("a call of %s needs the name of an anonymous type", n.Method.Name)
+			}
 			tree.Fail("an anonymous type needs a name")
 		}
 	})

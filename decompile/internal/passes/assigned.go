@@ -119,6 +119,9 @@ func (a *assignment) condition(n *tree.Node, state bool) (yes, no bool) {
 		firstYes, first := a.condition(n.Args[0], state)
 		yes, no = a.condition(n.Args[1], first)
 		yes = yes && firstYes
+	case tree.Is:
+		no = a.after(n, state)
+		yes = no || n.Var == a.v
 	case tree.Const:
 		return state || n.Int == 0, state || n.Int != 0
 	default:

@@ -105,6 +105,10 @@ func restoreFinally(f *tree.Function) {
 		return
 	}
 	for _, header := range slices.Backward(slices.Clone(f.Blocks)) {
+		if header.Exit == tree.EnterTry && rebuildCatches(f, header) {
+			f.Order()
+			continue
+		}
 		if header.Exit != tree.EnterTry || len(header.Succs) != 2 || header.Try.Handlers[0].Class != f.Core(types.Object) {
 			continue
 		}
@@ -118,6 +122,65 @@ func restoreFinally(f *tree.Function) {
 		}
 	}
 	foldExpressions(f)
+}
+
+// rebuildCatches moves back the catch blocks that await. The compiler leaves in each just the store
+// of a number, by which the code after the try statement selects the block.
+func rebuildCatches(f *tree.Function, header *tree.Block) bool {
+	var choice *tree.Var
+	var join *tree.Block
+	var catches []*tree.Block
+	for _, b := range header.Succs[1:] {
+		if isEmpty(b) || b.Exit != tree.Jump || b.Succs[0].Region != header.Region {
+			continue
+		}
+		v, value := b.Stmts[len(b.Stmts)-1].Stored()
+		if v != nil && v.IsLocal() && v.Name == "" && v.Addrs == 0 && v.Type.Kind == types.I4 && value.IsInt(int64(len(catches)+1)) &&
+			(choice == nil || choice == v && join == b.Succs[0]) {
+			choice, join, catches = v, b.Succs[0], append(catches, b)
+		}
+	}
+	if choice == nil || choice.Stores != len(catches)+1 || join.Test == nil || !setsBefore(header, choice, 0) {
+		return false
+	}
+	selector := assumption{vars: []*tree.Var{choice}}
+	if len(join.Stmts) == 1 {
+		copied, value := join.Stmts[0].Stored()
+		if copied == nil || !value.Reads(choice) {
+			return false
+		}
+		selector.vars = append(selector.vars, copied)
+	}
+	if len(join.Stmts) > 1 || selector.successor(join) == nil {
+		return false
+	}
+	target := func(value int) *tree.Block {
+		selector.value = int64(value)
+		return selector.follow(join, func(b *tree.Block) bool { return b == join || isEmpty(b) && b.Exit != tree.EnterTry })
+	}
+	for _, b := range join.Preds {
+		next := target(slices.Index(catches, b) + 1)
+		for i := range b.Succs {
+			if b.Succs[i] == join {
+				b.Succs[i] = next
+			}
+		}
+	}
+	for _, catch := range catches {
+		// It takes in what is reached only through it.
+		others := reachable(f.Blocks[0], func(b *tree.Block) bool { return b == catch })
+		own := slices.DeleteFunc(reachable(catch, nil), func(b *tree.Block) bool { return slices.Contains(others, b) })
+		moveRegion(own, header.Region, catch.Region)
+	}
+	return true
+}
+
+// setsBefore reports whether the one way into a try statement has just given v that value.
+func setsBefore(header *tree.Block, v *tree.Var, value int64) bool {
+	return len(header.Preds) == 1 && slices.ContainsFunc(header.Preds[0].Stmts, func(s *tree.Node) bool {
+		stored, constant := s.Stored()
+		return stored == v && constant.IsInt(value)
+	})
 }
 
 func rebuildFinally(f *tree.Function, header *tree.Block, pending *tree.Var) {

@@ -101,7 +101,7 @@ func (f *folder) foldBranch(b *tree.Block) bool {
 // shortCircuit folds a test at b.Succs[side] that shares a target with b.
 func (f *folder) shortCircuit(b *tree.Block, side int) bool {
 	c, shared := b.Succs[side], b.Succs[1-side]
-	if !owns(b, c) || c.Exit != tree.Branch || len(c.Stmts) > 1 || !slices.Contains(c.Succs, shared) {
+	if !owns(b, c) || c.Exit != tree.Branch || len(c.Stmts) > 1 || !slices.Contains(c.Succs, shared) || startsForeach(b) {
 		return false
 	}
 	if !isEmpty(c) && !f.assignInTest(c) {
@@ -113,6 +113,19 @@ func (f *folder) shortCircuit(b *tree.Block, side int) bool {
 	b.Test, b.Succs = tree.Make(tree.AndAlso+tree.Op(side), f.Primitive(types.Bool), b.Test, c.Test), c.Succs
 	retire(c, b)
 	return true
+}
+
+// startsForeach reports whether b looks like the test of a foreach statement, which must stay by itself.
+func startsForeach(b *tree.Block) bool {
+	test := b.Test
+	for test.Op == tree.Not || test.Op == tree.Await {
+		test = test.Args[0]
+	}
+	if test.Op == tree.Compare && test.Args[0].Op == tree.Local && (test.Args[1].Op == tree.Length || test.Args[1].Calls("get_Length")) {
+		index, array := test.Args[0].Var, test.Args[1].Args[0].Subject()
+		return array != nil && array.IsLocal() && array.Uses() == 3 && index.Uses() == 5
+	}
+	return len(b.Preds) > 1 && (test.Calls("MoveNext") || test.Calls("MoveNextAsync"))
 }
 
 // assignInTest moves the one statement of b, an assignment, to where its test first reads the variable.
@@ -225,5 +238,6 @@ func foldReturns(f *tree.Function) {
 	}
 	if changed {
 		foldConditions(f)
+		foldReturns(f)
 	}
 }

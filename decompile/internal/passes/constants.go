@@ -16,6 +16,13 @@ func constantObject(n *tree.Node) *tree.Node {
 	switch {
 	case symbols.Is(n.Type, "Decimal"):
 		return decimalLiteral(n)
+	case strings.HasPrefix(n.Type.Name, "<>z__ReadOnly") && len(n.Args) == 1:
+		list := tree.Must(n.Type.Loader().Core(types.IReadOnlyListT).Instantiate(n.Type.Args...))
+		if strings.Contains(n.Type.Name, "SingleElement") {
+			return tree.Make(tree.Collection, list, n.Args...)
+		} else if n.Args[0].Op == tree.ArrayInit {
+			return tree.Make(tree.Collection, list, n.Args[0].Args...)
+		}
 	case symbols.IsSpan(n.Type) && len(n.Args) == 2 && n.Args[1].Op == tree.Const:
 		address := n.Args[0]
 		if address.Op != tree.Addr || address.Args[0].Op != tree.Field || !address.Args[0].Field.HasRVA() {

@@ -60,6 +60,7 @@ func declareVariables(root *tree.Function) {
 	}
 	d.insert(root.Body)
 	markReferences(root)
+	hoistScoped(root.Body)
 }
 
 func (d *declarer) visit(n, parent *tree.Node) {
@@ -143,6 +144,9 @@ func (d *declarer) declare(h *home) {
 		})
 	}
 	first := list[start]
+	if d.declareAsPattern(h, list, start) {
+		return
+	}
 	check := assignment{v: v, callsRead: h.inLocalFunc}
 	assigned := check.holdsIn(list, start)
 	if assigned && d.declareInPlace(h, first) {
@@ -199,7 +203,58 @@ func (d *declarer) declareInPlace(h *home, first *tree.Node) bool {
 	return declareInExpression(head, v)
 }
 
-// declareInExpression makes "out T v" or "x is T v" of the first mention of v.
+// declareAsPattern makes "x is T v" of "v = x as T" and a test for null, if v is used only where that holds.
+func (d *declarer) declareAsPattern(h *home, list []*tree.Node, start int) bool {
+	v, statement := h.v, list[start]
+	if h.inLocalFunc || v.Stores > 1 && !v.Captured || !v.Type.IsReference() {
+		return false
+	}
+	assign := statement.Find(func(n *tree.Node) bool { return n.Op == tree.Assign && n.Args[0].Reads(v) })
+	if assign == nil || assign.Args[1].Op != tree.As || assign.Args[1].Of != v.Type {
+		return false
+	}
+	user, tested := start, assign
+	if assign == statement {
+		user++
+	}
+	if user == len(list) || list[user].Op != tree.If && list[user].Op != tree.Return {
+		return false
+	}
+	isTest := func(n *tree.Node) bool {
+		return n.Op == tree.Compare && n.Args[1].Op == tree.Null && n.Args[0] == tested
+	}
+	var test *tree.Node
+	if assign == statement {
+		for test = list[user]; len(test.Args) > 0 && test.Op != tree.Compare && (test.Op == tree.Not || evaluatesOnlyFirst(test)); {
+			test = test.Args[0]
+		}
+		if len(test.Args) == 0 || !test.Args[0].Reads(v) {
+			return false
+		}
+		tested = test.Args[0]
+	} else if test = list[user].Args[0].Find(isTest); list[user].Args[0].Contains(tree.Lambda) {
+		return false
+	}
+	if test == nil || !isTest(test) {
+		return false
+	}
+	before := *test
+	*test = tree.Node{Op: tree.Is, Type: test.Type, Of: v.Type, Var: v, Args: assign.Args[1].Args}
+	if before.Operator == tree.Eq {
+		*test = *tree.Make(tree.Not, test.Type, new(*test))
+	}
+	rest := slices.Delete(slices.Clone(list), start, user)
+	if check := (assignment{v: v}); !check.holdsIn(rest, start) {
+		*test = before
+		return false
+	}
+	if assign == statement {
+		*statement = *tree.Stmt(tree.Seq)
+	}
+	return true
+}
+
+// declareInExpression makes "out T v" of the first mention of v.
 func declareInExpression(n *tree.Node, v *tree.Var) bool {
 	for i, arg := range n.Args {
 		if n.Op == tree.Lambda || arg.Mentions(v) == 0 {
@@ -237,8 +292,17 @@ func (d *declarer) insert(n *tree.Node) {
 	n.Args = list
 }
 
-// markReferences finds the ref locals that must be readonly, and those that must be scoped.
+// markReferences finds the ref locals that must be readonly, and the variables that must be scoped:
+// those that come to point into the frame, though their first value does not.
 func markReferences(root *tree.Function) {
+	var inFrame []*tree.Var
+	pointsIntoFrame := func(value *tree.Node) bool {
+		return (value.Kind() == types.ByRef || value.Type != nil && value.Type.IsByRefLike()) && value.Find(func(n *tree.Node) bool {
+			return n.Op == tree.StackAlloc || n.Op == tree.Collection && symbols.IsSpan(n.Type) && !isConstantList(n) ||
+				n.Op == tree.Addr && n.Text != "" && n.Text != string(symbols.Out) && n.Subject() != nil && n.Args[0].Kind() != types.ByRef ||
+				n.Op == tree.Local && slices.Contains(inFrame, n.Var)
+		}) != nil
+	}
 	for changed := true; changed; {
 		changed = false
 		root.Body.Walk(func(n *tree.Node) {
@@ -252,11 +316,39 @@ func markReferences(root *tree.Function) {
 			if v.Type.Kind == types.ByRef && !v.ReadOnly && typing.IsReadOnly(value, root) {
 				v.ReadOnly, changed = true, true
 			}
-			if v.Type.IsByRefLike() && !v.Scoped && value.Find(func(m *tree.Node) bool {
-				return m.Op == tree.StackAlloc || m.Op == tree.Local && m.Var.Scoped
-			}) != nil {
-				v.Scoped, changed = true, true
+			if (v.Type.Kind == types.ByRef || v.Type.IsByRefLike()) && !slices.Contains(inFrame, v) && pointsIntoFrame(value) {
+				inFrame, v.Scoped, changed = append(inFrame, v), n.Op != tree.Declare, true
 			}
 		})
 	}
+}
+
+func isConstantList(n *tree.Node) bool {
+	return !slices.ContainsFunc(n.Args, func(element *tree.Node) bool { return element.Op != tree.Const })
+}
+
+// hoistScoped declares scoped spans at the top of their function: C# confines one to its block, where stackalloc lasts for all of the call.
+func hoistScoped(body *tree.Node) {
+	var hoisted []*tree.Node
+	var visit func(n *tree.Node)
+	visit = func(n *tree.Node) {
+		if n.Op == tree.Lambda || n.Op == tree.LocalFunc {
+			hoistScoped(n.Args[0])
+			return
+		}
+		for i := 0; i < len(n.Args); i++ {
+			s := n.Args[i]
+			if visit(s); s.Op != tree.Declare || !s.Var.Scoped || s.Var.Type.Kind == types.ByRef || n == body {
+				continue
+			}
+			if hoisted = append(hoisted, &tree.Node{Op: tree.Declare, Var: s.Var}); len(s.Args) > 0 {
+				n.Args[i] = tree.Store(s.Var, s.Args[0])
+			} else {
+				n.Args = slices.Delete(n.Args, i, i+1)
+				i--
+			}
+		}
+	}
+	visit(body)
+	body.Args = slices.Insert(body.Args, 0, hoisted...)
 }

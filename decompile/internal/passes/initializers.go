@@ -206,10 +206,52 @@ func (f *folder) inlineArray(s site) bool {
 	return true
 }
 
+// listExpression folds "list = new List<T>(n); SetCount(list, n); span = AsSpan(list); span[0] = a; ...".
+func (f *folder) listExpression(s site) bool {
+	rest := s.rest()
+	if s.value.Op != tree.New || s.value.Type.Name != "List`1" || len(s.value.Args) != 1 || len(rest) < 2 ||
+		!rest[0].CallsOn("CollectionsMarshal", "SetCount") || !rest[0].Args[0].Reads(s.v) || !tree.Equal(rest[0].Args[1], s.value.Args[0]) {
+		return false
+	}
+	count := s.value.Args[0]
+	if count.Op == tree.Local && s.i > 0 && count.Var.Stores == 1 {
+		if v, value := s.b.Stmts[s.i-1].Stored(); v == count.Var {
+			count = value
+		}
+	}
+	span, source := rest[1].Stored()
+	if count.Op != tree.Const || span == nil || !source.CallsOn("CollectionsMarshal", "AsSpan") || !source.Args[0].Reads(s.v) ||
+		int64(span.Uses()) != count.Int+1 || int64(len(rest)) < count.Int+2 {
+		return false
+	}
+	var elements []*tree.Node
+	for i, stmt := range rest[2:][:count.Int] {
+		if stmt.Op != tree.Assign || stmt.Args[0].Op != tree.Deref || stmt.Mentions(s.v) > 0 {
+			return false
+		}
+		if item := stmt.Args[0].Args[0]; !item.Calls("get_Item") || item.Args[0].Subject() != span || !item.Args[1].IsInt(int64(i)) {
+			return false
+		}
+		elements = append(elements, stmt.Args[1])
+	}
+	s.value.Args[0].Tally(-2)
+	s.v.Loads -= 2
+	s.setValue(tree.Make(tree.Collection, s.value.Type, elements...))
+	s.remove(1, len(elements)+2)
+	return true
+}
+
 // spanOfStack rewrites "p = stackalloc byte[n * size]; new Span<T>(p, n)", ready to inline p.
 func (f *folder) spanOfStack(s site, next *tree.Node) bool {
 	if symbols.IsSpan(s.value.Type) {
 		return s.v.Kind == tree.Temp
+	}
+	if v, value := next.Stored(); v != nil && value.Reads(s.v) && v.Type.Kind == types.Pointer && v.Stores == 1 && v.IsLocal() {
+		count := typing.Unscale(s.value.Args[0], v.Type.Elem)
+		if count != nil && s.value.Of.Kind == types.U1 {
+			s.v.Type, s.value.Type, s.value.Of, s.value.Args[0] = v.Type, v.Type, v.Type.Elem, count
+		}
+		return s.value.Type == v.Type
 	}
 	span := next.Find(func(n *tree.Node) bool {
 		return n.Op == tree.New && symbols.Is(n.Type, "Span`1") && len(n.Args) == 2 && n.Args[0].Reads(s.v)

@@ -23,8 +23,8 @@ func (f *folder) statementRules(b *tree.Block, i int) bool {
 		return false
 	}
 	s := site{b, i, v, value}
-	return f.dropDead(s) || f.arrayInitializer(s) || f.objectInitializer(s) || f.interpolation(s) || f.inlineArray(s) ||
-		f.inline(s) || f.propagate(s) || f.postfix(s) || f.chainAssignment(s)
+	return f.dropDead(s) || f.arrayInitializer(s) || f.objectInitializer(s) || f.interpolation(s) || f.inlineArray(s) || f.listExpression(s) ||
+		f.inline(s) || f.propagate(s) || f.propagateAddress(s) || f.postfix(s) || f.chainAssignment(s)
 }
 
 // A site is the statement "v = value" at b.Stmts[i].
@@ -213,11 +213,19 @@ func takesValue(parent *tree.Node, i int, value *tree.Node) bool {
 // propagate replaces a temporary by the value that it copies, if that never changes.
 func (f *folder) propagate(s site) bool {
 	v, source := s.v, s.value.Var
-	if v.Kind != tree.Temp || v.Stores != 1 || v.Addrs > 0 || v.Loads == 0 || s.value.Op != tree.Local || source.Type != v.Type {
+	if !v.IsLocal() || v.Name != "" || v.Stores != 1 || v.Addrs > 0 || v.Loads == 0 || s.value.Op != tree.Local || source.Type != v.Type {
 		return false
 	}
-	if source.Captured || source.Pinned || source.Addrs > 0 || source.Stores != int(bit(source.Kind < tree.Param)) || source.Kind == tree.Hoisted {
+	if source.Captured || source.Pinned || source.Addrs > 0 || source.Stores != int(bit(source.Kind < tree.Param)) {
 		return false
+	}
+	if v.Kind != tree.Temp {
+		// Within one block, the source cannot have been set again.
+		nearby := 0
+		s.b.Trees(func(slot **tree.Node) { nearby += (*slot).Mentions(v) })
+		if nearby != v.Uses() {
+			return false
+		}
 	}
 	s.remove(0, 0)
 	f.rename(s, source)
@@ -274,7 +282,7 @@ func (f *folder) chainAssignment(s site) bool {
 	}
 	v, _ := assign.Stored()
 	switch {
-	case v != nil && (v.Pinned || t.Kind != tree.Temp):
+	case v != nil && (v.Pinned || t.Kind != tree.Temp && v.Kind == tree.Slot && !v.Captured):
 		return false
 	case v != nil && v.IsLocal() && v.Stores == 1 && v.Addrs == 0:
 		t.Loads--
@@ -295,5 +303,19 @@ func (f *folder) chainAssignment(s site) bool {
 		s.setValue(s.rest()[0])
 		s.remove(1, 1)
 	}
+	return true
+}
+
+// propagateAddress replaces a reference to a variable by the variable.
+func (f *folder) propagateAddress(s site) bool {
+	v := s.v
+	if !v.IsLocal() || v.Name != "" || v.Stores != 1 || v.Addrs > 0 || s.value.Op != tree.Addr || s.value.Type != v.Type || s.value.Subject() == nil {
+		return false
+	}
+	s.remove(0, 0)
+	s.value.Tally(v.Loads - 1)
+	v.Loads, v.Stores = 0, 0
+	substitute(f.Function, v, s.value)
+	f.Rewrite(f.simplify)
 	return true
 }

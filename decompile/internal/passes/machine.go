@@ -65,7 +65,7 @@ func unrollStateMachine(f *tree.Function) {
 
 // startedMachine returns the state machine that f does nothing but start, or nil.
 func startedMachine(f *tree.Function) *types.Type {
-	if f.Unit.Plain || len(f.Blocks) != 2 {
+	if f.Unit.PlainMachines || len(f.Blocks) != 2 {
 		return nil
 	}
 	for _, s := range f.Blocks[1].Stmts {

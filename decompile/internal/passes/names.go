@@ -14,20 +14,34 @@ import (
 
 // A namer gives each variable a legal name that hides no other.
 type namer struct {
-	inScope map[string]int
-	stack   []string
-	labels  int
+	inScope   map[string]int
+	stack     []string
+	named     map[*tree.Var]bool
+	functions map[*tree.Function]bool // that are named
+	labels    int
 }
 
 func nameVariables(root *tree.Function) {
-	n := &namer{inScope: map[string]int{}}
+	n := &namer{inScope: map[string]int{}, named: map[*tree.Var]bool{}, functions: map[*tree.Function]bool{}}
 	n.function(root)
 }
 
 func (n *namer) function(f *tree.Function) {
 	mark := len(n.stack)
+	if f != f.Unit.Root { // it may reuse the names that it cannot see
+		outer, stack := n.inScope, n.stack
+		n.inScope, n.stack, mark = map[string]int{}, nil, 0
+		defer func() { n.inScope, n.stack = outer, stack }()
+		f.Body.Walk(func(node *tree.Node) {
+			if v := node.Var; v != nil && v.Captured && n.named[v] {
+				n.inScope[v.Name] = 1
+			} else if n.functions[node.Func] {
+				n.inScope[node.Func.Name] = 1
+			}
+		})
+	}
 	for _, v := range f.Params {
-		v.Name = n.take(v.Name)
+		v.Name, n.named[v] = n.take(v.Name), true
 	}
 	n.visit(f.Body)
 	n.leave(mark)
@@ -43,8 +57,11 @@ func (n *namer) leave(mark int) {
 // take returns the first free name of the form name, name2, name3.
 func (n *namer) take(wanted string) string {
 	name := symbols.Identifier(wanted)
-	for i := 2; n.inScope[name] > 0 || name == "_" && len(n.stack) > 0; i++ {
-		name = symbols.Identifier(wanted + strconv.Itoa(i))
+	for i := 2; n.inScope[name] > 0; i++ {
+		if name = wanted; name != "" && unicode.IsDigit(rune(name[len(name)-1])) {
+			name += "_"
+		}
+		name = symbols.Identifier(name + strconv.Itoa(i))
 	}
 	n.inScope[name]++
 	n.stack = append(n.stack, name)
@@ -113,7 +130,7 @@ func (n *namer) declared(s *tree.Node) {
 		n.labels++
 		s.Label.Offset = n.labels
 	case s.Op == tree.LocalFunc:
-		s.Func.Name = n.take(s.Func.Name)
+		s.Func.Name, n.functions[s.Func] = n.take(s.Func.Name), true
 	case s.Op == tree.Declare:
 		n.name(s.Var, valueName(s.Last(), s.Var.Type))
 	case s.Op == tree.Addr && s.Has(tree.Declares):
@@ -135,7 +152,7 @@ func (n *namer) name(v *tree.Var, fallback string) {
 			v.Name = "value"
 		}
 	}
-	v.Name = n.take(v.Name)
+	v.Name, n.named[v] = n.take(v.Name), true
 }
 
 func (n *namer) counter(declaration *tree.Node) string {

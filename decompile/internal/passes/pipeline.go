@@ -39,6 +39,7 @@ func functionPasses() []pass {
 func unitPasses() []pass {
 	return []pass{
 		{"place local functions", placeLocalFunctions},
+		{"constructor", foldConstructorPrefix},
 		{"typing", typing.Apply},
 		{"declare", declareVariables},
 		{"anonymous types", checkAnonymous},
@@ -56,8 +57,8 @@ const PanicVariable = "CIL_DECOMPILE_PANIC"
 type Options struct {
 	// LocalNames returns the names that the PDB gives to the locals of a method.
 	LocalNames func(m *types.Method, count int) []string
-	// Plain leaves closures and state machines as classes.
-	Plain bool
+	// Plain leaves closures as classes, and PlainMachines state machines.
+	Plain, PlainMachines bool
 }
 
 // Run decompiles a method that has a body.
@@ -81,11 +82,15 @@ func Run(m *types.Method, options Options) (root *tree.Function, err error) {
 			p.run(f)
 		}
 	}
-	root = lift.NewFunction(&tree.Unit{Plain: options.Plain, LocalNames: options.LocalNames}, m)
+	root = lift.NewFunction(&tree.Unit{Plain: options.Plain, PlainMachines: options.PlainMachines, LocalNames: options.LocalNames}, m)
 	list, queue := functionPasses(), []*tree.Function{root}
 	for i := 0; i < len(queue); i++ {
 		if i > maxFunctions {
 			tree.Fail("there are more than %d lambdas", maxFunctions)
+		}
+		if f := queue[i]; f.Name != "" && f.Method.IsPInvoke() {
+			f.Body = tree.Stmt(tree.Seq)
+			continue
 		}
 		run(queue[i], list)
 		queue = append(queue, nestedFunctions(queue[i])...)

@@ -1,6 +1,9 @@
 package passes
 
 import (
+	"strings"
+
+	"github.com/cil/cil/decompile/internal/symbols"
 	"github.com/cil/cil/decompile/internal/tree"
 	"github.com/cil/cil/internal/flow"
 	"github.com/cil/cil/internal/types"
@@ -18,7 +21,7 @@ func splitVariables(f *tree.Function) {
 	f.Count()
 	var lists [][]occurrence
 	for _, v := range f.Vars {
-		if v.Mark = 0; v.IsLocal() && v.Kind != tree.Temp && v.Stores > 1 {
+		if v.Mark = 0; v.IsLocal() && v.Kind != tree.Temp && v.Stores+v.Addrs > 1 {
 			lists = append(lists, make([]occurrence, 0, v.Uses()))
 			v.Mark = len(lists)
 		}
@@ -41,8 +44,18 @@ func splitVariables(f *tree.Function) {
 		if v := n.Subject(); n.Op == tree.Addr && v != nil && !contained {
 			v.Mark = 0
 		}
+		var outs []*tree.Node
 		for i, arg := range n.Args {
+			if arg.Op == tree.Addr && arg.Subject() != nil && arg.Subject().Mark > 0 && isOut(n, i) && containsAddress(n, i, false) {
+				outs = append(outs, arg.Args[0])
+				continue
+			}
 			visit(arg, arg.Op != tree.Addr && n.Op != tree.Addr || containsAddress(n, i, contained))
+		}
+		for _, out := range outs {
+			if out.Var.Mark > 0 {
+				lists[out.Var.Mark-1] = append(lists[out.Var.Mark-1], occurrence{out, block, true})
+			}
 		}
 	}
 	for _, block = range f.Blocks {
@@ -54,6 +67,15 @@ func splitVariables(f *tree.Function) {
 			splitWebs(f, list)
 		}
 	}
+}
+
+// isOut reports whether argument i of a call is an out argument.
+func isOut(n *tree.Node, i int) bool {
+	if n.Op != tree.Call || strings.HasPrefix(n.Method.Name, "<") || n.Method.Name == "SkipInit" {
+		return false
+	}
+	i -= len(n.Args) - n.Method.ParamCount()
+	return i >= 0 && symbols.PassingOf(n.Method, i) == symbols.Out
 }
 
 // containsAddress reports whether an address that is argument i of n is of no use once n is done.

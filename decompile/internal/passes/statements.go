@@ -7,11 +7,14 @@ import (
 )
 
 // A recogniser finds the statements of C# in nested ifs, endless loops and try blocks.
-type recogniser struct{ *tree.Function }
+type recogniser struct {
+	*tree.Function
+	hasTry bool
+}
 
 func findStatements(f *tree.Function) {
 	f.Count()
-	r := &recogniser{f}
+	r := &recogniser{f, f.Body.Contains(tree.Try)}
 	r.visit(f.Body)
 	dropFinal(f.Body, tree.Return)
 	if !f.Iterator || f.Body.Contains(tree.Yield) {
@@ -31,7 +34,7 @@ func (r *recogniser) visit(n *tree.Node) {
 	switch n.Op {
 	case tree.Seq:
 		// Each rule gets the statement at an index, and returns the new list or nil.
-		rules := [...]func([]*tree.Node, int) []*tree.Node{r.fixed, r.lock, r.using, r.enumeratorLoop, r.indexLoop, r.forLoop}
+		rules := [...]func([]*tree.Node, int) []*tree.Node{r.returned, r.fixed, r.lock, r.using, r.enumeratorLoop, r.indexLoop, r.forLoop}
 		for i := len(n.Args) - 1; i >= 0; i-- {
 			for _, rule := range rules {
 				if i < len(n.Args) {
@@ -52,6 +55,39 @@ func (r *recogniser) visit(n *tree.Node) {
 		}
 	case tree.If:
 		tidyIf(n)
+		r.unboxingPattern(n)
+	}
+}
+
+// returned folds "v = x; return v", which is left where the return was copied.
+func (r *recogniser) returned(list []*tree.Node, i int) []*tree.Node {
+	v, value := list[i].Stored()
+	if v == nil || i+1 == len(list) || r.hasTry || !v.IsLocal() || v.Addrs > 0 || v.Name != "" || v.Type != r.Result {
+		return nil
+	}
+	if next := list[i+1]; next.Op == tree.Return && next.Args[0].Reads(v) {
+		next.Args[0] = value
+		return slices.Delete(list, i, i+1)
+	}
+	return nil
+}
+
+// unboxingPattern folds "if (x is T) { v = (T)x; ..." into "if (x is T v) { ...".
+func (r *recogniser) unboxingPattern(n *tree.Node) {
+	test, then := n.Args[0], n.Args[1]
+	if test.Op != tree.Is || test.Args[0].Subject() == nil || len(then.Args) == 0 {
+		return
+	}
+	v, value := then.Args[0].Stored()
+	if v == nil || value.Op != tree.Cast || v.Type != test.Of || value.Type != v.Type || v.Type.IsNullable() || !r.confined(v, then) {
+		return
+	}
+	source := value.Args[0]
+	if source.Op == tree.As {
+		source = source.Args[0]
+	}
+	if tree.Equal(source, test.Args[0]) {
+		test.Var, then.Args = v, then.Args[1:]
 	}
 }
 
@@ -187,7 +223,9 @@ func (r *recogniser) using(list []*tree.Node, i int) []*tree.Node {
 		}
 		n.Var, n.Args[0] = nil, list[i]
 	} else if cleanup[0].Tally(-1); body.Mentions(v) == 0 && value.Type == v.Type {
-		n.Var = nil
+		if n.Var = nil; value.CallsOn("Lock", "EnterScope") {
+			n.Op, n.Of, n.Args[0] = tree.Lock, value.Method.Owner, value.Args[0]
+		}
 	}
 	if loop := r.usedEnumeratorLoop(n); loop != nil {
 		n = loop

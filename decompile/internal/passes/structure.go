@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cil/cil/decompile/internal/lift"
@@ -19,12 +20,14 @@ type structurer struct {
 	breakTo    *tree.Block
 	continueTo *tree.Block
 	finallyEnd *tree.Block
+	loopEnds   map[*tree.Block]*tree.Block // by head: where an inner loop goes to continue this one
 }
 
 func structure(f *tree.Function) {
+	addRegionExits(f)
 	f.Order()
 	f.Count()
-	s := &structurer{Function: f}
+	s := &structurer{Function: f, loopEnds: map[*tree.Block]*tree.Block{}}
 	if s.places, s.tangled = placeBlocks(f); !s.tangled {
 		chooseCopies(s.places)
 	}
@@ -79,7 +82,10 @@ func (p *place) parentFollowers() []*place {
 func (s *structurer) loop(p *place, next *tree.Block) *tree.Node {
 	breakTo, continueTo := s.breakTo, s.continueTo
 	s.breakTo, s.continueTo = next, p.block
-	body := s.place([]*tree.Node{label(p.block)}, p.head, p.block)
+	end := &tree.Block{}
+	s.loopEnds[p.block] = end
+	body := append(s.place(nil, p.head, p.block), label(end))
+	delete(s.loopEnds, p.block)
 	s.breakTo, s.continueTo = breakTo, continueTo
 	return tree.Stmt(tree.Loop, tree.Stmt(tree.Seq), tree.Int(s.Primitive(types.Bool), 1), tree.Stmt(tree.Seq, body...), tree.Stmt(tree.Seq))
 }
@@ -158,6 +164,7 @@ func (s *structurer) leap(out []*tree.Node, to *tree.Block) []*tree.Node {
 	case s.breakTo:
 		return append(out, tree.Stmt(tree.Break))
 	}
+	to = cmp.Or(s.loopEnds[to], to)
 	to.Gotos++
 	return append(out, &tree.Node{Op: tree.Goto, Label: to})
 }
@@ -276,7 +283,9 @@ func (s *structurer) filter(catch *tree.Node, entry *tree.Block) *tree.Node {
 			test, stmts = lift.Truth(s.Function, stmts[len(stmts)-1].Args[0].Clone()), stmts[:len(stmts)-1]
 		}
 		for _, stmt := range slices.Backward(stmts) {
-			if stmt.Op == tree.Fresh {
+			merged := &tree.Block{Stmts: []*tree.Node{stmt.Clone()}, Test: test}
+			if stmt.Op == tree.Fresh || (&folder{Function: s.Function}).assignInTest(merged) {
+				test = merged.Test
 				continue
 			}
 			if stmt.Type == nil || stmt.Type.Kind == types.Void {
@@ -287,4 +296,30 @@ func (s *structurer) filter(catch *tree.Node, entry *tree.Block) *tree.Node {
 		return test
 	}
 	return condition(entry)
+}
+
+// addRegionExits makes the ways out of a region to one block meet inside it, where they can end a loop.
+func addRegionExits(f *tree.Function) {
+	type way struct {
+		from *tree.Region
+		to   *tree.Block
+	}
+	var exits map[way]*tree.Block
+	for _, b := range f.Blocks {
+		for i, next := range b.Succs {
+			if b.Exit == tree.EnterTry || b.Region == next.Region {
+				continue
+			}
+			if exits == nil {
+				exits = map[way]*tree.Block{}
+			}
+			exit := exits[way{b.Region, next}]
+			if exit == nil {
+				exit = &tree.Block{Region: b.Region, Offset: next.Offset}
+				exit.JumpTo(next)
+				exits[way{b.Region, next}], f.Blocks = exit, append(f.Blocks, exit)
+			}
+			b.Succs[i] = exit
+		}
+	}
 }

@@ -29,6 +29,12 @@ func isLetter(r rune, position int) bool {
 }
 
 func escape(name string) string {
+	if number, ok := strings.CutPrefix(name, "<>h__TransparentIdentifier"); ok {
+		return Identifier("query" + number)
+	}
+	if rest, ok := strings.CutPrefix(name, "<>"); ok { // how most generated names start
+		return Identifier("_G" + rest)
+	}
 	var b strings.Builder
 	for i, r := range name {
 		switch {

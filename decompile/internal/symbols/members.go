@@ -243,3 +243,19 @@ func HasParams(m *types.Method) bool {
 	token, _ := Param(m, m.ParamCount()-1)
 	return token != 0 && (m.Module.HasAttribute(token, "System", "ParamArrayAttribute") || m.Module.HasAttribute(token, CompilerServices, "ParamCollectionAttribute"))
 }
+
+// ExplicitlyImplemented returns the method of an interface through which alone C# can call m, or nil.
+func ExplicitlyImplemented(m *types.Method) *types.Method {
+	if m.Flags&metadata.MethodAccessMask != metadata.MethodPrivate || strings.LastIndexByte(m.Name, '.') <= 0 {
+		return nil
+	}
+	f := m.Module.File()
+	for i := range f.MethodImpls(m.Owner.Token.Row()).All() {
+		if row := f.MethodImpl(i); row.Body == m.Token {
+			if declared, err := m.Module.Method(row.Declaration, m.Owner.Context()); err == nil && declared.Owner.Kind == types.Interface && !m.IsGeneric() {
+				return declared
+			}
+		}
+	}
+	return nil
+}

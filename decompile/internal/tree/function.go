@@ -127,12 +127,14 @@ type Function struct {
 // A Unit is a method with the functions inside it.
 type Unit struct {
 	Root *Function
-	// Plain leaves the classes that the compiler made for closures and state machines as they are.
-	Plain      bool
-	Reason     string                      // why, if they could have been dissolved
-	Fields     map[*types.Field]*Var       // what stands for each field of those classes
-	Functions  map[*types.Method]*Function // the local functions, by definition
-	LocalNames func(m *types.Method, count int) []string
+	// Plain leaves as they are the classes that the compiler made for closures and anonymous types,
+	// and PlainMachines those for iterators and async methods.
+	PlainMachines bool
+	Plain         bool
+	Reason        string                      // why, if they could have been dissolved
+	Fields        map[*types.Field]*Var       // what stands for each field of those classes
+	Functions     map[*types.Method]*Function // the local functions, by definition
+	LocalNames    func(m *types.Method, count int) []string
 }
 
 // Primitive returns the type of a kind.

@@ -17,6 +17,9 @@ func (t *typer) call(n *tree.Node) *tree.Node {
 	if special := t.specialCall(n); special != nil {
 		return special
 	}
+	if declared := symbols.ExplicitlyImplemented(m); declared != nil && !m.IsStatic() && m.Owner.IsReference() {
+		m, n.Method, n.Flags = declared, declared, tree.Virtual
+	}
 	args, lookup := n.Args, m.Owner
 	switch {
 	case n.Func != nil || n.Op == tree.New:
@@ -27,7 +30,7 @@ func (t *typer) call(n *tree.Node) *tree.Node {
 		}
 	}
 	t.arguments(n, args, lookup)
-	if n.Op == tree.Call && m.IsStatic() && len(args) > 0 && n.Func == nil && canExtend(m, args[0]) {
+	if n.Op == tree.Call && m.IsStatic() && len(n.Args) > 0 && n.Func == nil && canExtend(m, args[0]) {
 		n.Flags |= tree.Extension
 	}
 	return n
@@ -141,7 +144,7 @@ func (t *typer) arguments(n *tree.Node, args []*tree.Node, lookup *types.Type) {
 	if n.Func != nil {
 		position = func(i int) int { return n.Func.Params[i].Index }
 	} else if len(args) > 0 {
-		rivals = overloads(m, lookup, len(args))
+		rivals = t.overloads(m, lookup, len(args))
 	}
 	for i, arg := range args {
 		switch param := params[position(i)]; {
@@ -153,16 +156,55 @@ func (t *typer) arguments(n *tree.Node, args []*tree.Node, lookup *types.Type) {
 			args[i] = t.as(arg, param)
 		}
 	}
-	rivals = slices.DeleteFunc(rivals, func(rival *types.Method) bool { return !mayApply(rival, args) })
+	if n.Func != nil {
+		if n.Func.TypeArgs == 0 && m.IsGeneric() && infers(m, args) {
+			n.Flags |= tree.Inferred
+		}
+		return
+	}
+	threats := slices.DeleteFunc(candidates(rivals, args), func(c candidate) bool { return c.losesTo(m, params, args) })
 	for i, arg := range args {
-		param := params[position(i)]
-		if !isExact(arg, param) && slices.ContainsFunc(rivals, func(rival *types.Method) bool { return differsAt(rival, i, param) }) {
-			args[i] = t.pin(arg, param)
+		if !isExact(arg, params[i]) && slices.ContainsFunc(threats, func(c candidate) bool {
+			return c.params[i] != params[i] && (!c.params[i].IsOpen() || c.params[i].Definition != params[i].Definition)
+		}) {
+			args[i] = t.pin(arg, params[i])
 		}
 	}
-	if m.IsGeneric() && n.Func == nil && !slices.ContainsFunc(rivals, func(rival *types.Method) bool { return !rival.IsGeneric() }) && infers(m, args) {
+	if m.IsGeneric() && !slices.ContainsFunc(threats, func(c candidate) bool { return !c.method.IsGeneric() }) && infers(m, args) {
 		n.Flags |= tree.Inferred
 	}
+	if len(threats) == 0 && n.Op != tree.Property {
+		t.dropDefaults(n, args, lookup)
+	}
+}
+
+// dropDefaults leaves out the last arguments if C# would supply just those.
+func (t *typer) dropDefaults(n *tree.Node, args []*tree.Node, lookup *types.Type) {
+	m, count := n.Method, len(args)
+	if m.IsVirtual() && lookup != m.Owner || m.IsConstructor() && n.Op != tree.New {
+		return
+	}
+	for ; count > 0; count-- {
+		token, row := symbols.Param(m, count-1)
+		if row.Flags&metadata.ParamOptional == 0 || !args[count-1].IsZero() || args[count-1].Op == tree.Const {
+			break
+		}
+		if value, ok := m.Module.File().ConstantOf(token); !ok || value.Type != metadata.ElemClass || hasCallerInfo(m.Module.File(), token) {
+			break
+		}
+	}
+	if count < len(args) && (count > 0 || n.Op != tree.New) && len(t.overloads(m, lookup, count)) == 0 && (!n.Has(tree.Inferred) || infers(m, args[:count])) {
+		n.Args = n.Args[:len(n.Args)-len(args)+count]
+	}
+}
+
+func hasCallerInfo(f *metadata.File, param metadata.Token) bool {
+	for row := range f.CustomAttributes(param).All() {
+		if _, name := f.TypeName(f.Member(f.CustomAttribute(row).Constructor).Parent); strings.HasPrefix(name, "Caller") {
+			return true
+		}
+	}
+	return false
 }
 
 // canExtend reports whether a call of a static method is safely written on its first argument.
@@ -194,7 +236,9 @@ func canExtend(m *types.Method, first *tree.Node) bool {
 func (t *typer) function(n *tree.Node) *tree.Node {
 	switch m := n.Method; n.Op {
 	case tree.Lambda:
-		(&typer{Function: n.Func}).statement(n.Args[0])
+		if (&typer{Function: n.Func}).statement(n.Args[0]); n.Type == nil {
+			return n
+		}
 		return cast(n, n.Type)
 	case tree.Indirect:
 		last := len(n.Args) - 1
@@ -284,7 +328,7 @@ func (t *typer) reflected(handle *tree.Node, result *types.Type) *tree.Node {
 		return tree.Spell(result, "typeof(#).GetConstructor("+anyMember+", null, %, null)", m.Owner, params)
 	case m.IsGeneric():
 		signature := &tree.Node{Op: tree.Literal, Text: strconv.Itoa(len(m.Args)) + " && m_.GetParameters().Length == " + strconv.Itoa(m.ParamCount())}
-		if len(overloads(m, m.Owner, m.ParamCount())) > 0 {
+		if len(t.overloads(m, m.Owner, m.ParamCount())) > 0 {
 			tree.Fail("C# cannot name the handle of the overloaded generic method %s", m.Name)
 		}
 		return tree.Spell(result, "System.Array.Find(typeof(#).GetMethods("+anyMember+"), m_ => m_.Name == % && m_.GetGenericArguments().Length == %).MakeGenericMethod(%)",

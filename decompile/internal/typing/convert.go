@@ -31,7 +31,7 @@ func isConstant(n *tree.Node) bool {
 // Zero returns the default value of a type, typed already.
 func Zero(t *types.Type) *tree.Node {
 	switch {
-	case t.Underlying().Kind.IsPrimitive():
+	case t.Kind.IsPrimitive() || t.IsEnum() && len(t.Fields()) > 1:
 		return tree.Int(t, 0)
 	case t.IsReference() || t.Kind == types.Pointer || t.Kind == types.FnPtr:
 		return tree.Make(tree.Null, nil)
@@ -56,6 +56,9 @@ func (t *typer) as(n *tree.Node, want *types.Type) *tree.Node {
 		return Zero(want)
 	case n.Op == tree.Cond && n.Kind() != types.ByRef && (want.IsReference() && !n.Type.CanCastTo(want) || want.StackKind() == n.Type.StackKind() && want.Kind != types.R4 && !want.IsReference()):
 		return t.conditional(n, want)
+	}
+	if n.Op == tree.Collection && n.Type.Is(types.IReadOnlyListT) && (want.Is(types.IEnumerableT) || want.Is(types.IReadOnlyCollectionT)) && want.Args[0] == n.Type.Args[0] {
+		n.Type = want
 	}
 	typed := t.expr(n)
 	if inner := typed.Last(); typed.Op == tree.Cast && !typed.Has(tree.Checked) {

@@ -11,15 +11,15 @@ import (
 )
 
 // overloads returns the other methods that a call of m with that many arguments could mean.
-func overloads(m *types.Method, lookup *types.Type, count int) (rivals []*types.Method) {
+func (t *typer) overloads(m *types.Method, lookup *types.Type, count int) (rivals []*types.Method) {
 	owners := []*types.Type{m.Owner}
-	if !m.IsConstructor() && !m.IsStatic() {
+	if !m.IsConstructor() {
 		owners = symbols.Supertypes(lookup)
 	}
 	for _, owner := range owners {
 		for _, rival := range owner.MethodsNamed(m.Name) {
-			if rival.Definition == m.Definition || symbols.IsOverride(rival) ||
-				rival.Module != m.Module && rival.Flags&metadata.MethodAccessMask == metadata.MethodPrivate {
+			access := rival.Flags & metadata.MethodAccessMask
+			if rival.Definition == m.Definition || symbols.IsOverride(rival) || rival.Module != t.Method.Module && access <= metadata.MethodAssembly {
 				continue
 			}
 			_, extra := symbols.Param(rival, count)
@@ -38,18 +38,52 @@ func paramsOf(m *types.Method) []*types.Type {
 	return nil
 }
 
-// mayApply reports whether C# might accept the arguments for m. It errs towards yes.
-func mayApply(m *types.Method, args []*tree.Node) bool {
-	params := paramsOf(m)
-	for i, arg := range args {
-		if i >= len(params)-1 && symbols.HasParams(m) {
-			return true
+// A candidate is a rival that C# might accept, with the type as which it takes each argument.
+type candidate struct {
+	method  *types.Method
+	params  []*types.Type
+	isLoose bool // it needs its params expanded, or default values
+}
+
+// candidates errs towards keeping a rival.
+func candidates(rivals []*types.Method, args []*tree.Node) (found []candidate) {
+	accepts := func(params []*types.Type) bool {
+		return len(params) >= len(args) && slices.EqualFunc(args, params[:len(args)], mayPass)
+	}
+	for _, rival := range rivals {
+		params := paramsOf(rival)
+		if accepts(params) {
+			found = append(found, candidate{rival, params, len(params) > len(args)})
 		}
-		if i >= len(params) || !mayPass(arg, params[i]) {
+		if last := len(params) - 1; last >= 0 && last <= len(args) && symbols.HasParams(rival) {
+			element := params[last].Elem
+			if element == nil && len(params[last].Args) > 0 {
+				element = params[last].Args[0]
+			}
+			expanded := append(params[:last:last], slices.Repeat([]*types.Type{element}, len(args)-last)...)
+			if element != nil && accepts(expanded) {
+				found = append(found, candidate{rival, expanded, true})
+			}
+		}
+	}
+	return found
+}
+
+// losesTo reports whether C# is sure to prefer m, which takes the arguments as params.
+func (c candidate) losesTo(m *types.Method, params []*types.Type, args []*tree.Node) bool {
+	better := false
+	for i, arg := range args {
+		switch theirs, ours := c.params[i], params[i]; {
+		case theirs == ours || c.method.IsGeneric() && theirs.IsOpen() && theirs.Definition == ours.Definition && !theirs.IsGenericParam():
+		case isExact(arg, ours):
+			better = better || !theirs.IsOpen() || !c.method.IsGeneric()
+		case arg.Type != theirs && !theirs.IsOpen() && ours.IsReference() && converts(ours, theirs):
+			better = true
+		default:
 			return false
 		}
 	}
-	return true
+	return c.method.Owner == m.Owner && (better || c.isLoose && !m.IsGeneric() || c.method.IsGeneric() && !m.IsGeneric())
 }
 
 func mayPass(arg *tree.Node, param *types.Type) bool {
@@ -62,10 +96,13 @@ func mayPass(arg *tree.Node, param *types.Type) bool {
 	switch {
 	case arg.Op == tree.Null:
 		return !param.Underlying().Kind.IsPrimitive()
-	case param.IsOpen() || converts(from, param) || arg.Op == tree.Collection:
+	case param.Kind == types.MethodParam || converts(from, param) || arg.Op == tree.Collection:
 		return true
 	case arg.Op == tree.Lambda:
-		return symbols.Invoke(param) != nil || strings.HasPrefix(param.Name, "Expression")
+		invoke := symbols.Invoke(param)
+		return invoke != nil && invoke.ParamCount() == len(arg.Func.Params) || strings.HasPrefix(param.Name, "Expression")
+	case param.IsOpen() && (param.Elem != nil && param.Kind == from.Kind || slices.ContainsFunc(ancestry(from), func(c *types.Type) bool { return c.Definition == param.Definition })):
+		return true
 	case arg.Op == tree.Const && from.Kind.IsInteger() && (param.Kind.IsInteger() || param.IsEnum() && arg.Int == 0):
 		return true
 	case param.IsNullable():
@@ -75,7 +112,7 @@ func mayPass(arg *tree.Node, param *types.Type) bool {
 	}
 	for _, owner := range [...]*types.Type{from, param} {
 		for _, conversion := range owner.MethodsNamed("op_Implicit") {
-			if sig, err := conversion.Signature(); err == nil && len(sig.Params) == 1 && converts(from, sig.Params[0]) && converts(sig.Return, param) {
+			if sig, err := conversion.Signature(); err == nil && len(sig.Params) == 1 && (param.IsOpen() && sig.Params[0].Kind == from.Kind && sig.Return.Definition == param.Definition || converts(from, sig.Params[0]) && converts(sig.Return, param)) {
 				return true
 			}
 		}
@@ -83,10 +120,12 @@ func mayPass(arg *tree.Node, param *types.Type) bool {
 	return symbols.IsSpan(param) && (from.IsArray() || symbols.IsSpan(from))
 }
 
-// differsAt reports whether a rival might take argument i otherwise than as param.
-func differsAt(rival *types.Method, i int, param *types.Type) bool {
-	params := paramsOf(rival)
-	return i >= len(params) || params[i] != param && (!params[i].IsOpen() || params[i].Definition != param.Definition)
+func ancestry(t *types.Type) []*types.Type {
+	all := symbols.Supertypes(t)
+	for _, super := range all {
+		all = append(all, super.Interfaces()...)
+	}
+	return all
 }
 
 // An inference mirrors the simple cases of C#'s inference of generic arguments.
@@ -99,7 +138,7 @@ type inference struct {
 // infers reports whether C# is sure to find m's generic arguments from the typed arguments.
 func infers(m *types.Method, args []*tree.Node) bool {
 	params := paramsOf(m.Uninstantiated())
-	if len(params) != len(args) || len(m.Args) > 63 {
+	if len(params) < len(args) || len(m.Args) > 63 {
 		return false
 	}
 	in := &inference{method: m}
@@ -125,8 +164,12 @@ func infers(m *types.Method, args []*tree.Node) bool {
 			in.failed = in.failed || in.mentioned(input)&^in.bound != 0
 		}
 		returns := arg.Args[0].Find(func(n *tree.Node) bool { return n.Op == tree.Return && len(n.Args) > 0 }) != nil
-		if returns && !arg.Func.Async && arg.Args[0].Last().Op != tree.Throw {
+		switch {
+		case !returns || arg.Args[0].Last().Op == tree.Throw:
+		case !arg.Func.Async:
 			in.unify(sig.Return, arg.Func.Result)
+		case len(sig.Return.Args) == 1:
+			in.unify(sig.Return.Args[0], arg.Func.Result)
 		}
 	}
 	return !in.failed && in.bound == 1<<len(m.Args)-1
@@ -158,11 +201,11 @@ func (in *inference) unify(param, arg *types.Type) {
 		in.unify(param.Elem, arg.Elem)
 	default:
 		var match *types.Type
-		candidates := []*types.Type{arg}
+		choices := []*types.Type{arg}
 		if arg.Definition != param.Definition {
-			candidates = slices.Concat(symbols.Supertypes(arg), arg.Interfaces())
+			choices = ancestry(arg)
 		}
-		for _, c := range candidates {
+		for _, c := range choices {
 			if c.Definition == param.Definition && c != match {
 				in.failed = in.failed || match != nil
 				match = c

@@ -60,7 +60,10 @@ func (t *typer) statement(n *tree.Node) *tree.Node {
 			args[0], args = t.expr(args[0]), args[1:]
 		}
 	case tree.Lock:
-		args[0], args = t.expr(args[0]), args[1:]
+		if args[0] = t.expr(args[0]); n.Of == nil && (args[0].Type == nil || args[0].Type.Name == "Lock") { // C# would not use Monitor on it
+			args[0] = cast(args[0], t.object())
+		}
+		args = args[1:]
 	case tree.Foreach:
 		if n.Method != nil {
 			args[0], args = t.receiverOf(t.expr(args[0]), n.Method), args[1:]
@@ -359,7 +362,10 @@ func (t *typer) conditional(n *tree.Node, want *types.Type) *tree.Node {
 		return n
 	}
 	n.Args[1], n.Args[2] = t.as(n.Args[1], want), t.as(n.Args[2], want)
-	if !isExact(n.Args[1], want) && !isExact(n.Args[2], want) || n.Args[1].Op == tree.Lambda || want.Kind < types.I4 {
+	if want.Kind.IsInteger() && !isExact(n.Args[1], want) && n.Args[1].Op == tree.Const || !isExact(n.Args[1], want) && !isExact(n.Args[2], want) {
+		n.Args[1] = t.pin(n.Args[1], want)
+	}
+	if n.Args[1].Op == tree.Lambda || want.Kind < types.I4 {
 		n.Args[1], n.Args[2] = t.pin(n.Args[1], want), t.pin(n.Args[2], want)
 	}
 	return n
