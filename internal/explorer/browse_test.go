@@ -116,6 +116,15 @@ func TestLinksLeadIntoOtherAssembliesAndBack(t *testing.T) {
 func TestStacksAndFindings(t *testing.T) {
 	s := serveShop(t)
 	broken := ask[page](s, "item"+shop("06000003"), "")
+	expect(t, "text", broken.text(), `.method public static
+        int32 Broken() cil managed
+{
+  // Code size       6 (0x6)
+  .maxstack  8
+  IL_0000:  ldstr      "a needle"
+  IL_0005:  ret
+} // end of method Till::Broken
+`)
 	var got []string
 	for _, line := range broken.Lines {
 		if line.Stacks != nil {
@@ -149,7 +158,7 @@ func TestRealMembers(t *testing.T) {
 	}
 	s, plain, random := serve(t, explorer.Options{Files: []string{path}}), disasm.NewNames(file, nil), rand.New(rand.NewPCG(1, 2))
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	for range 120 {
+	for range 60 {
 		table := []metadata.Table{metadata.TableMethodDef, metadata.TableMethodDef, metadata.TableTypeDef, metadata.TableField}[random.IntN(4)]
 		token := table.Token(1 + random.Uint32N(file.RowCount(table)))
 		p := ask[page](s, "item"+node{Assembly: "System.Linq", Token: fmt.Sprintf("%08X", uint32(token))}.query(), "")

@@ -50,6 +50,9 @@ func colour(text []byte) [][]span {
 func linkedLines(text string) []line {
 	var lines []line
 	for _, spans := range colour([]byte(strings.TrimRight(text, "\n"))) {
+		if slices.ContainsFunc(spans, isDebugDirective) {
+			continue
+		}
 		var linked []span
 		for _, s := range spans {
 			if t, ok := tokenIn(s); ok {
@@ -63,6 +66,11 @@ func linkedLines(text string) []line {
 		lines = append(lines, line{Spans: merge(linked), Offset: offsetOf(linked)})
 	}
 	return lines
+}
+
+// isDebugDirective finds the lines that would stand between every two instructions.
+func isDebugDirective(s span) bool {
+	return s.Class == "directive" && (s.Text == ".line" || s.Text == ".language")
 }
 
 func tokenIn(s span) (metadata.Token, bool) {

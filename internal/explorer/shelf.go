@@ -59,6 +59,9 @@ func (s *shelf) open(path string) (*document, error) {
 
 // addCopy keeps a file in memory, because people rebuild what they are looking at.
 func (s *shelf) addCopy(path string, file *metadata.File) (*document, error) {
+	if d := withContent(s.all(), file); d != nil {
+		return d, nil
+	}
 	assembly, err := input.FromMemory(path, bytes.Clone(file.Bytes()))
 	if err != nil {
 		return nil, err
@@ -69,10 +72,8 @@ func (s *shelf) addCopy(path string, file *metadata.File) (*document, error) {
 func (s *shelf) add(assembly *input.Assembly) *document {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	for _, d := range s.documents {
-		if bytes.Equal(d.file.Bytes(), assembly.File.Bytes()) {
-			return d
-		}
+	if d := withContent(s.documents, assembly.File); d != nil {
+		return d
 	}
 	d := newDocument(assembly)
 	taken := func(other *document) bool { return other.name == d.name }
@@ -81,6 +82,15 @@ func (s *shelf) add(assembly *input.Assembly) *document {
 	}
 	s.documents = append(s.documents, d)
 	return d
+}
+
+func withContent(documents []*document, file *metadata.File) *document {
+	for _, d := range documents {
+		if bytes.Equal(d.file.Bytes(), file.Bytes()) {
+			return d
+		}
+	}
+	return nil
 }
 
 func newDocument(assembly *input.Assembly) *document {

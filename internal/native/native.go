@@ -2,6 +2,7 @@
 package native
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -29,7 +30,7 @@ func Open(f *metadata.File, names *disasm.Names) (*Compiler, error) {
 		return nil, err
 	}
 	c := &Compiler{runtime: rt, names: names, module: rt.Loader.CoreModule()}
-	if f.Module(1).MVID != c.module.File().Module(1).MVID { // There can be only one System.Object.
+	if !bytes.Equal(f.Bytes(), c.module.File().Bytes()) { // There can be only one System.Object.
 		c.module = rt.AddModule(f, f.Path, nil)
 	}
 	return c, nil

@@ -38,6 +38,7 @@ function codeLine(node, { spans, offset, stacks }) {
 
 /** Like codeLine, for where there is little room: types lose their qualifiers, and the whole text is a tooltip. */
 export function briefLine(node, line) {
+  if (line.offset === undefined) return codeLine(node, line);
   const isQualifier = (span) => span?.class === 'keyword' && /^(class|valuetype|instance)$/.test(span.text);
   const spans = line.spans.map((span, i) => {
     let { text } = span;

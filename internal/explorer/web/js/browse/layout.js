@@ -1,6 +1,6 @@
 // Lays a directed graph out in layers, after Sugiyama. Edges that close a cycle are turned round,
 // each box goes below all that lead to it, and an edge that skips layers gets a bend in each.
-// Sweeps then order each layer and move its members towards their neighbours.
+// Sweeps then order each layer and move its members towards their neighbours, and long edges are pulled straight.
 
 const margin = 24;
 const layerGap = 44;
@@ -22,6 +22,7 @@ export function layOut(sizes, edges) {
   const chains = spans.map(([upper, lower]) => connect(upper, lower, layers));
 
   arrange(layers);
+  straighten(chains, layers);
   const height = stack(layers);
   const all = layers.flat();
   const left = all.reduce((least, v) => Math.min(least, v.x - v.width / 2), Infinity);
@@ -95,14 +96,16 @@ function aim(layer, neighboursOf) {
   return layer;
 }
 
+/** Returns how much room a box or bend takes on each side of its centre. */
+const reach = (v) => (v.width ? (v.width + boxGap) / 2 : boxGap / 4);
+
 /** Moves a layer's members as little as keeps them in order and apart, by pooling those that collide. */
 function spread(layer) {
   const pools = [];
   let packed = 0; // where the member would be if the layer had no slack
   for (const v of layer) {
-    const room = v.width / 2 + (v.width ? boxGap / 2 : boxGap / 4);
-    v.packed = packed + room;
-    packed += 2 * room;
+    v.packed = packed + reach(v);
+    packed += 2 * reach(v);
     const pool = { shift: v.x - v.packed, size: 1 };
     while (pools.length && pools.at(-1).shift > pool.shift) {
       const other = pools.pop();
@@ -113,6 +116,32 @@ function spread(layer) {
   }
   const shifts = pools.flatMap(({ shift, size }) => Array(size).fill(shift));
   layer.forEach((v, i) => { v.x = v.packed + shifts[i]; });
+}
+
+/** Lines up the bends of each edge, in runs as long as their neighbours allow. One that moves makes room for another. */
+function straighten(chains, layers) {
+  for (const layer of layers) layer.forEach((v, i) => Object.assign(v, { left: layer[i - 1], right: layer[i + 1] }));
+  const least = (v) => (v.left ? v.left.x + reach(v.left) + reach(v) : -Infinity);
+  const most = (v) => (v.right ? v.right.x - reach(v.right) - reach(v) : Infinity);
+  for (let sweep = 0; sweep < sweeps; sweep++) {
+    for (const chain of chains) {
+      const runs = [];
+      for (const { upper: bend } of chain.slice(1)) {
+        const run = runs.at(-1);
+        if (run && least(bend) <= run.most && most(bend) >= run.least) {
+          run.least = Math.max(run.least, least(bend));
+          run.most = Math.min(run.most, most(bend));
+          run.bends.push(bend);
+        } else {
+          runs.push({ least: least(bend), most: most(bend), bends: [bend] });
+        }
+      }
+      for (const run of runs) {
+        const x = Math.min(Math.max(chain[0].upper.x, run.least), run.most);
+        for (const bend of run.bends) bend.x = x;
+      }
+    }
+  }
 }
 
 /** Gives each layer its top and its floor, and returns the whole height. */
