@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cil/cil/internal/aot"
+	"github.com/cil/cil/internal/progress"
 	"github.com/cil/cil/internal/safefile"
 )
 
@@ -36,6 +37,7 @@ the JIT, so reflection and generated code still work. The program is not run.`,
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE`")
 	cmd.Flags().StringVar(&options.Library, "library", "", "the class library: builtin or dotnet (default dotnet, if installed)")
 	cmd.Flags().StringArrayVar(&options.Include, "include", nil, "add an `ASSEMBLY` that the program loads by name: its name or its file")
+	cmd.Flags().StringVar(&options.Profile, "profile", "", "be guided by a `FILE` from cil run --record")
 	cmd.Flags().BoolVar(&options.IsLibrary, "bundle", false, "write a bundle for a Go program to embed, which needs no entry point")
 	_ = cmd.MarkFlagRequired("output") // It exists.
 	return cmd
@@ -50,8 +52,10 @@ func build(options aot.Options, output string) error {
 	if options.IsLibrary {
 		permissions = 0o666
 	}
+	bar := progress.New("compiling")
+	options.Progress = bar.Set
 	result, err := aot.Build(options)
-	if err != nil {
+	if bar.Clear(); err != nil {
 		return err
 	}
 	if err := safefile.CheckDistinct(output, result.Inputs...); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cil/cil/internal/aot"
 	"github.com/cil/cil/internal/bundle"
 	"github.com/cil/cil/internal/codecache"
 	"github.com/cil/cil/internal/debugger/invoke"
@@ -28,6 +29,7 @@ func init() { commands = append(commands, runCommand) }
 
 type runFlags struct {
 	library, engine, profile string
+	record                   string
 	bundle                   *bundle.Bundle // of a built executable
 	call                     string
 	verify, stats, noCache   bool
@@ -61,6 +63,7 @@ It can do whatever you can: cil is not a sandbox.`,
 	cmd.Flags().BoolVar(&flags.noCache, "no-cache", false, "neither use nor keep compiled code from other runs")
 	cmd.Flags().BoolVar(&flags.stats, "stats", false, "print compile and collection times at exit")
 	cmd.Flags().StringVar(&flags.profile, "profile", "", "write a profile for pprof to `FILE`")
+	cmd.Flags().StringVar(&flags.record, "record", "", "write a profile for cil build --profile to `FILE`")
 	return cmd
 }
 
@@ -89,6 +92,12 @@ func (f *runFlags) run(program string, args []string) error {
 			return err
 		}
 		config.Sample = recorder.Add
+	}
+	if f.record != "" {
+		if err := safefile.CheckDistinct(f.record, program); err != nil {
+			return err
+		}
+		config.Storage = aot.Recorder()
 	}
 	options := launch.Options{Config: config, Library: f.library, Engine: f.engine, Bundle: f.bundle}
 	if cache, err := codecache.Default(); err == nil && !f.noCache {
@@ -151,6 +160,16 @@ func verifyProgram(program string) error {
 func (f *runFlags) finish(rt *vm.Runtime, recorder *profile.Recorder, status int, elapsed time.Duration) int {
 	if f.stats {
 		printStats(os.Stderr, rt.Stats(), elapsed)
+	}
+	if f.record != "" {
+		data, err := aot.Profile(rt)
+		if err == nil {
+			err = safefile.Write(f.record, data)
+		}
+		if err != nil {
+			fmt.Fprintf(os.Stderr, "cil: %v\n", err)
+			status = cmp.Or(status, exitBadInput)
+		}
 	}
 	if f.profile != "" {
 		if err := safefile.Write(f.profile, recorder.Encode(rt, elapsed)); err != nil {

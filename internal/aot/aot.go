@@ -1,25 +1,27 @@
-// Package aot compiles a program ahead of time, into a bundle or an executable.
+// Package aot compiles a program ahead of time: into a bundle, an executable or the code cache.
 package aot
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/cil/cil/internal/amd64"
 	"github.com/cil/cil/internal/bundle"
+	"github.com/cil/cil/internal/codecache"
 	"github.com/cil/cil/internal/image"
 	"github.com/cil/cil/internal/launch"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
 )
 
-// Options says what to build.
+// Options says what to compile.
 type Options struct {
 	Program string
 	Library string   // as in launch.Options
 	Include []string // more assemblies, by name or path
-	// IsLibrary allows a Program without an entry point, and compiles all that it has.
+	Profile string   // a file that Profile made, or empty
+	// IsLibrary allows a Program without an entry point, whose [DllImport("go")] methods an embedder supplies.
 	IsLibrary bool
 
 	Warnings io.Writer
@@ -29,9 +31,8 @@ type Options struct {
 
 // Result is a built program.
 type Result struct {
-	Bundle  []byte
-	Inputs  []string // the files that went into it
-	Methods int      // that have machine code
+	Bundle []byte
+	Inputs []string // the files that went into it
 }
 
 // base is where built code is linked to run. It is fixed so that builds are reproducible.
@@ -39,8 +40,13 @@ const base = 0x2c11 << 32
 
 // Build makes a bundle. The same inputs give the same bytes. It runs none of the program.
 func Build(options Options) (result Result, err error) {
-	config := vm.Config{Program: options.Program, Stderr: options.Warnings, Env: os.Environ()}
-	config.Storage = &vm.Storage{Image: &image.Image{Header: image.Header{Vectors: amd64.HasAVX2()}}, Record: true}
+	config := vm.Config{Program: options.Program, Stderr: options.Warnings, Storage: Recorder()}
+	if options.Profile != "" {
+		if config.Storage.Image, err = readProfile(options.Profile); err != nil {
+			return result, err
+		}
+		result.Inputs = append(result.Inputs, options.Profile)
+	}
 	if options.IsLibrary {
 		config.Import = importFromGo
 	}
@@ -53,36 +59,49 @@ func Build(options Options) (result Result, err error) {
 		return result, err
 	}
 	defer func() { _ = rt.Close() }() // The result stands without.
-	program, err := rt.LoadFile(options.Program)
+	if options.Profile != "" {
+		if err := checkProfile(rt, config.Storage.Image); err != nil {
+			return result, fmt.Errorf("%s: %w", options.Profile, err)
+		}
+	}
+	files, err := compile(rt, options, names)
 	if err != nil {
 		return result, err
-	}
-	main, err := rt.EntryPoint(program)
-	if err != nil && !options.IsLibrary {
-		return result, fmt.Errorf("%s: %w", options.Program, err)
-	}
-	files := &collector{rt: rt, program: program, warnings: options.Warnings}
-	if err := files.collect(names); err != nil {
-		return result, err
-	}
-	var code *image.Image
-	// On the built-in library, code would keep the error for an assembly that the embedder may yet supply.
-	if amd64.Available() && (!files.incomplete || !rt.Config.DeferLoadErrors) {
-		code = compileReachable(rt, main, files, options.Progress)
 	}
 	items, err := files.items()
 	if err != nil {
 		return result, err
 	}
-	if code != nil {
-		linked, err := link(items, code)
+	if recording := rt.Recording(); !recording.IsEmpty() {
+		all, selection := recording.Image()
+		code, err := link(items, all.Select(selection))
 		if err != nil {
 			return result, err
 		}
-		items, result.Methods = append(items, bundle.Item{Kind: bundle.Code, Name: bundle.Version(), Data: linked}), len(code.Methods())
+		items = append(items, bundle.Item{Kind: bundle.Code, Name: bundle.Version(), Data: code})
 	}
-	result.Bundle, result.Inputs = bundle.Encode(items), files.inputs
-	return result, nil
+	return Result{bundle.Encode(items), append(result.Inputs, files.inputs...)}, nil
+}
+
+// compile loads what the program can need, and leaves its code in the runtime's recording.
+func compile(rt *vm.Runtime, options Options, included []string) (*collector, error) {
+	program, err := rt.LoadFile(options.Program)
+	if err != nil {
+		return nil, err
+	}
+	main, err := rt.EntryPoint(program)
+	if err != nil && !options.IsLibrary {
+		return nil, fmt.Errorf("%s: %w", options.Program, err)
+	}
+	files := &collector{rt: rt, program: program, warnings: options.Warnings}
+	if err := files.collect(included); err != nil {
+		return nil, err
+	}
+	// On the built-in library, code would keep the error for an assembly that is supplied later.
+	if amd64.Available() && rt.Stores() && (!files.incomplete || !rt.Config.DeferLoadErrors) {
+		compileReachable(rt, main, files, options.Progress)
+	}
+	return files, nil
 }
 
 // importFromGo makes code call the embedder's functions as natives, which it finds when it runs.
@@ -105,4 +124,29 @@ func link(items []bundle.Item, code *image.Image) (linked []byte, err error) {
 		linked = code.Encode()
 	}
 	return linked, rt.Close()
+}
+
+// Fill puts a program's reachable code in a cache, ready to run. Only Program, Warnings and Progress count.
+func Fill(cache codecache.Folder, options Options) error {
+	// A runtime stores what it has compiled when it ends, and the next one links that.
+	for _, compiles := range [...]bool{true, false} {
+		var failure error
+		rt, err := launch.New(launch.Options{
+			Config:  vm.Config{Program: options.Program, Stderr: options.Warnings},
+			Library: launch.DotNet, Cache: &cache, CacheFailed: func(err error) { failure = err },
+		})
+		if err != nil {
+			return err
+		}
+		if !rt.Stores() {
+			err = errors.New("there is no cache on this system, because it has no JIT")
+		} else if compiles {
+			_, err = compile(rt, options, nil)
+		}
+		if err := errors.Join(err, rt.Close(), failure); err != nil {
+			return err
+		}
+		options.Warnings = io.Discard
+	}
+	return nil
 }

@@ -79,8 +79,8 @@ type pendingLink struct {
 	target *types.Method
 }
 
-// compileReachable returns an image, not linked. main may be nil.
-func compileReachable(rt *vm.Runtime, main *types.Method, files *collector, progress func(done, total int)) *image.Image {
+// compileReachable leaves code in the runtime's recording. main may be nil.
+func compileReachable(rt *vm.Runtime, main *types.Method, files *collector, progress func(done, total int)) {
 	r := &reach{
 		rt: rt, files: files, planned: map[*types.Method]distance{}, done: map[*types.Method]bool{},
 		instances: map[*types.Type][]instance{}, calls: map[*types.Type][]virtualCall{},
@@ -89,6 +89,12 @@ func compileReachable(rt *vm.Runtime, main *types.Method, files *collector, prog
 	r.plan(main, 0)
 	r.addRuntimeRoots()
 	budget := r.addProgram(main == nil)
+	if profile := rt.Config.Storage.Image; profile.IsProfile {
+		for _, id := range profile.Methods() {
+			r.plan(rt.Loader.MethodByID(id), 0)
+		}
+		budget += len(profile.Methods())
+	}
 	for m, d := r.next(); m != nil && len(r.done) < budget; m, d = r.next() {
 		r.done[m] = true
 		// A method that does not compile throws when it is called.
@@ -102,8 +108,6 @@ func compileReachable(rt *vm.Runtime, main *types.Method, files *collector, prog
 			rt.RecordLink(l.kind, l.class, l.of)
 		}
 	}
-	all, methods, links := rt.Recording().Image()
-	return all.Select(methods, links, false, len(methods))
 }
 
 // addProgram plans the methods of the program's own assembly, which reflection may call, and returns the budget.

@@ -17,8 +17,8 @@ type Builder struct {
 // Extend starts a copy of the image that is not linked.
 func (p *Mapping) Extend() *Builder {
 	b := &Builder{mapping: p, Image: &Image{
-		Header:  Header{Base: p.Base, Vectors: p.Vectors},
-		Links:   slices.Clip(p.Links),
+		Header: Header{Base: p.Base, Vectors: p.Vectors},
+		Links:  slices.Clip(p.Links), Readings: slices.Clip(p.Readings),
 		methods: slices.Clip(p.methods), codeOf: slices.Clone(p.codeOf), words: slices.Clip(p.words), bytes: slices.Clip(p.bytes),
 	}}
 	for class := range b.catalogs {
@@ -90,6 +90,21 @@ func (k LinkKind) class() (Class, bool) {
 		return Types, true
 	}
 	return Methods, k == LinkCall || k == LinkTarget
+}
+
+// AddReading adds a reading, if its members can be named.
+func (b *Builder) AddReading(r Reading) {
+	if class, ok := r.Kind.class(); b.Add(Methods, r.Method) && (!ok || b.Add(class, r.Value)) {
+		b.Readings = append(b.Readings, r)
+	}
+}
+
+// class says what kind of member a reading's Value is, if it is one.
+func (k ReadingKind) class() (Class, bool) {
+	if k == SampledType {
+		return Types, true
+	}
+	return Methods, k == SampledMethod
 }
 
 // AddCode adds a method's code, if it has none and all that it names can be named.

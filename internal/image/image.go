@@ -21,12 +21,13 @@ import (
 // Image is a set of compiled methods. Nothing changes one once it is made.
 type Image struct {
 	Header
-	Modules []Module
-	Links   []Link
-	Linked  // empty unless Header.IsLinked
+	Modules  []Module
+	Links    []Link
+	Readings []Reading
+	Linked   // empty unless Header.IsLinked
 
 	catalogs [numClasses]catalog
-	methods  []uint32 // that have code, in the order of first use
+	methods  []uint32 // that have code or ran, in the order of first use
 	codeOf   []uint32 // by method ID: the start of its object in words, or zero
 	words    []uint32
 	bytes    []byte
@@ -39,10 +40,11 @@ type Image struct {
 
 // Header is what decides whether and where an image can be used.
 type Header struct {
-	Base     uint64 // the address for the engine's memory
-	Vectors  bool   // the code needs, and assumes, an engine that has vectors
-	IsLinked bool
-	_        [2]byte
+	Base      uint64 // the address for the engine's memory
+	Vectors   bool   // the code needs, and assumes, an engine that has vectors
+	IsLinked  bool
+	IsProfile bool // it lists methods, but has no code for them
+	_         byte
 
 	// What a linked runtime had counted.
 	Tables, ThreadStatics, _ uint32
@@ -111,6 +113,26 @@ const (
 	LinkCast                   // a type that it is cast to
 )
 
+// Reading is one number of a method's profile.
+type Reading struct {
+	Kind   ReadingKind
+	Method uint32
+	Number int32 // that of the counters' symbol
+	Index  uint32
+	Value  uint32
+}
+
+// ReadingKind says what a Reading's Value is.
+type ReadingKind uint32
+
+// The kinds of reading.
+const (
+	WasHot        ReadingKind = iota // nothing: the method was optimised
+	BlockCount                       // how often a block ran
+	SampledType                      // the class of a call's receiver
+	SampledMethod                    // what a delegate called
+)
+
 // Linked is the state of a runtime that is ready to start. Addresses are offsets from Header.Base.
 type Linked struct {
 	Stubs, Code, Data []byte
@@ -150,7 +172,7 @@ func (l *Linked) FactsOf(class Class, id uint32) []Fact {
 // PageSize aligns an image in its file, and the parts of it that are mapped.
 const PageSize = 4096
 
-const magic = "cil code"
+const magic = "cilcode1"
 
 // part is a list that is stored as its memory.
 type part struct {
@@ -186,7 +208,8 @@ func (im *Image) parts(header *[]Header) []part {
 	return append(parts,
 		partOf(&im.Facts, word), partOf(&im.EntryIDs, word), partOf(&im.Placements, word), partOf(&im.Caches, word),
 		partOf(&im.Roots, word), partOf(&im.Literals, word), partOf(&im.Sections, word), partOf(&im.codeOf, word),
-		partOf(&im.methods, word), partOf(&im.Links, word), partOf(&im.words, word), partOf(&im.bytes, word),
+		partOf(&im.methods, word), partOf(&im.Links, word), partOf(&im.Readings, word),
+		partOf(&im.words, word), partOf(&im.bytes, word),
 		partOf(&im.Stubs, PageSize), partOf(&im.Code, PageSize), partOf(&im.Data, PageSize))
 }
 

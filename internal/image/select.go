@@ -16,10 +16,19 @@ const (
 	unusable
 )
 
-// Select returns an image, not linked, with at most limit of the methods, the links, and no gaps in its numbers.
-// It leaves out whatever is of a module that is stale or, if libraryOnly, not the class library's.
-func (im *Image) Select(methods []uint32, links []Link, libraryOnly bool, limit int) *Image {
-	s := selector{from: im, to: &Image{Header: Header{Base: im.Base, Vectors: im.Vectors}}}
+// Selection is a part of an image.
+type Selection struct {
+	Methods     []uint32
+	Links       []Link
+	Readings    []Reading
+	LibraryOnly bool // leave out whatever is of another module
+	OmitCode    bool // to make a profile
+	Limit       int  // on the methods, unless zero
+}
+
+// Select returns an image that is not linked, has no gaps in its numbers, and has nothing of a stale module.
+func (im *Image) Select(part Selection) *Image {
+	s := selector{from: im, to: &Image{Header: Header{Base: im.Base, Vectors: im.Vectors, IsProfile: part.OmitCode}}}
 	s.to.words, s.to.bytes = make([]uint32, 0, len(im.words)), make([]byte, 0, len(im.bytes))
 	for class := range s.ids {
 		s.ids[class] = make([]uint32, im.catalogs[class].last()+1)
@@ -27,18 +36,28 @@ func (im *Image) Select(methods []uint32, links []Link, libraryOnly bool, limit 
 	s.verdicts = make([]verdict, len(s.ids[Types]))
 	s.modules = make([]uint32, len(im.Modules))
 	for i, m := range im.Modules {
-		if m.Role == Library || m.Role != Stale && !libraryOnly {
+		if m.Role == Library || m.Role != Stale && !part.LibraryOnly {
 			m.name = s.to.addBytes(im.text(m.name))
 			s.to.Modules = append(s.to.Modules, m)
 			s.modules[i] = uint32(len(s.to.Modules))
 		}
 	}
 	// Code names nothing that its method's module and arguments do not lead to, so the method decides.
-	for _, id := range methods {
-		if len(s.to.methods) < limit && im.HasCode(id) && s.keeps(Methods, id) && !s.to.HasCode(s.member(Methods, id)) {
+	for _, id := range part.Methods {
+		switch {
+		case !im.HasCode(id) || !s.keeps(Methods, id) || part.Limit != 0 && len(s.to.methods) == part.Limit:
+		case part.OmitCode:
+			s.to.methods = append(s.to.methods, s.member(Methods, id))
+		case !s.to.HasCode(s.member(Methods, id)):
 			s.copyCode(id)
 		}
 	}
+	s.copyLinks(part.Links)
+	s.copyReadings(part.Readings)
+	return s.to
+}
+
+func (s *selector) copyLinks(links []Link) {
 	seen := make(map[Link]bool, len(links))
 	for _, l := range links {
 		class, isMember := l.Kind.class()
@@ -51,7 +70,19 @@ func (im *Image) Select(methods []uint32, links []Link, libraryOnly bool, limit 
 		}
 		s.to.Links = append(s.to.Links, l)
 	}
-	return s.to
+}
+
+func (s *selector) copyReadings(readings []Reading) {
+	for _, r := range readings {
+		class, isMember := r.Kind.class()
+		if !s.keeps(Methods, r.Method) || isMember && !s.keeps(class, r.Value) {
+			continue
+		}
+		if r.Method = s.member(Methods, r.Method); isMember {
+			r.Value = s.member(class, r.Value)
+		}
+		s.to.Readings = append(s.to.Readings, r)
+	}
 }
 
 // keeps reports whether all the modules of a member are kept.

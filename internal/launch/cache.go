@@ -15,7 +15,7 @@ func usesStoredCode(engine string, config *vm.Config) bool {
 
 // openCache returns nil if the run goes without. The built-in library's programs start as quickly without.
 func (o *Options) openCache(config *vm.Config, libraryFolder string) *codecache.Session {
-	if o.Cache == nil || libraryFolder == "" || !usesStoredCode(o.Engine, config) {
+	if o.Cache == nil || config.Storage != nil || libraryFolder == "" || !usesStoredCode(o.Engine, config) {
 		return nil
 	}
 	return o.Cache.Open(codecache.Key{

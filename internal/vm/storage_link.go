@@ -42,6 +42,9 @@ func (rt *Runtime) linkStorage() {
 	for _, link := range s.Links {
 		_ = attempt(func() { rt.applyLink(link) }) // likewise
 	}
+	for _, reading := range s.Readings {
+		_ = attempt(func() { rt.applyReading(rt.Loader.MethodByID(reading.Method), reading) }) // It is only advice.
+	}
 	s.options.Linked(rt.snapshot(memory))
 	s.links = nil
 }

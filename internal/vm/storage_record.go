@@ -54,41 +54,49 @@ func (rt *Runtime) Precompile(m *types.Method, show func(*ir.Func)) error {
 	return attempt(func() { rt.recordCode(m, rt.generate(m, options, show)) })
 }
 
+// Stores reports whether the runtime is recording code.
+func (rt *Runtime) Stores() bool { return rt.stored != nil && rt.stored.options.Record }
+
 // Recording is what a run has to add to its Storage.
 type Recording struct {
-	Compiled int  // methods
-	Current  bool // the image was made for this very program
+	Compiled int      // methods
+	Current  bool     // the image was made for this very program
+	Used     []uint32 // the methods that were compiled, or installed on their own, in order
+	Readings []image.Reading
 
 	stored   *storedCode
 	compiled []recordedCode
-	used     []uint32
 	links    []image.Link
 }
 
-// Recording returns what has been recorded so far, while threads may still run. It is empty if nothing is being recorded.
+// Recording returns what has been recorded so far, but for Readings. Threads may still be running.
 func (rt *Runtime) Recording() Recording {
 	var r Recording
 	s := rt.stored
-	s.record(func() { r = Recording{len(s.compiled), s.current, s, s.compiled, s.used, s.links} })
+	s.record(func() { r = Recording{len(s.compiled), s.current, s.used, nil, s, s.compiled, s.links} })
 	return r
 }
 
 // IsEmpty reports whether no stored or storable code has run.
-func (r Recording) IsEmpty() bool { return len(r.used) == 0 }
+func (r Recording) IsEmpty() bool { return len(r.Used) == 0 }
 
-// Image returns the old image with all that was recorded added, and the methods and links that are this program's.
-func (r Recording) Image() (all *image.Image, methods []uint32, links []image.Link) {
+// Image returns the old image with all that was recorded added, and the part of it that is this program's.
+func (r Recording) Image() (*image.Image, image.Selection) {
 	b := r.stored.Extend()
 	for _, code := range r.compiled {
 		b.AddCode(code.method, code.object)
 	}
+	methods := r.Used
 	if r.Current {
-		methods = slices.Clip(r.stored.Methods())
+		methods = slices.Concat(r.stored.Methods(), methods)
 	} else {
 		b.Links = nil
 	}
 	for _, link := range r.links {
 		b.AddLink(link)
 	}
-	return b.Finish(), append(methods, r.used...), b.Links
+	for _, reading := range r.Readings {
+		b.AddReading(reading)
+	}
+	return b.Finish(), image.Selection{Methods: methods, Links: b.Links, Readings: b.Readings}
 }
