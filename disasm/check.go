@@ -8,6 +8,9 @@ import (
 
 // checkStructure reports the oddities that would show in no one declaration.
 func (p *printer) checkStructure() {
+	if err := p.f.CheckLength(); err != nil {
+		p.damagedLine(err.Error())
+	}
 	for t := range metadata.TableDocument {
 		if err := p.f.CheckOrder(t); err != nil {
 			p.damagedLine(err.Error())

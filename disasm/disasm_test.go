@@ -2,6 +2,7 @@ package disasm_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"flag"
 	"io"
@@ -197,12 +198,12 @@ func TestSaveBesideStaysInTheFolder(t *testing.T) {
 }
 
 // checkAnyImage requires text that is safe for a terminal, whatever the file holds.
-func checkAnyImage(t *testing.T, image []byte) {
+func checkAnyImage(t *testing.T, image []byte, pdb *metadata.PDB) {
 	f, err := metadata.Parse(image)
 	if err != nil {
 		return
 	}
-	text, _ := disassemble(f, disasm.Options{VerbalAttributes: true, Headers: true, Tables: true, Forward: true})
+	text, _ := disassemble(f, disasm.Options{PDB: pdb, VerbalAttributes: true, Headers: true, Tables: true, Forward: true})
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' }) {
 		t.Fatalf("control characters in %q", text)
 	}
@@ -218,14 +219,42 @@ func TestDamagedImages(t *testing.T) {
 		for range 1 + dice.IntN(20) {
 			image[dice.IntN(len(image))] = []byte{0, 1, 0x7F, 0xFF, byte(dice.Uint32())}[dice.IntN(5)]
 		}
-		checkAnyImage(t, image)
+		checkAnyImage(t, image, nil)
 	}
 }
 
-func FuzzWrite(f *testing.F) {
-	f.Add(features().Bytes())
-	f.Fuzz(checkAnyImage)
+func TestCutFileIsDamaged(t *testing.T) {
+	whole := features().Bytes()
+	_, problems := disassemble(must(metadata.Parse(whole[:len(whole)-1])), disasm.Options{})
+	if len(problems) != 1 || !problems[0].Damage || !strings.Contains(problems[0].Message, "cut short") {
+		t.Errorf("got %v", problems)
+	}
 }
+
+// FuzzWrite takes edits of an image and its PDB, three bytes each. Given whole files, the fuzzer spends its time shrinking them.
+func FuzzWrite(f *testing.F) {
+	source := asm.Source{Name: "features.il", Text: append(must(os.ReadFile("testdata/features.il")), symbols...)}
+	built := must(asm.Assemble(asm.Options{Debug: true, ReadFile: os.ReadFile}, source))
+	whole := slices.Concat(built.Image, built.PDB)
+	dice := rand.New(rand.NewPCG(3, 4))
+	for range 50 {
+		f.Add(binary.LittleEndian.AppendUint64(nil, dice.Uint64()))
+	}
+	f.Fuzz(func(t *testing.T, edits []byte) {
+		data := slices.Clone(whole)
+		for ; len(edits) >= 3; edits = edits[3:] {
+			data[int(binary.LittleEndian.Uint16(edits))%len(data)] = edits[2]
+		}
+		pdb, _ := metadata.ParsePDB(data[len(built.Image):]) // nil if it is past reading
+		checkAnyImage(t, data[:len(built.Image)], pdb)
+	})
+}
+
+const symbols = `
+.document "a.src" '{3F5162F8-07C6-11D3-9053-00C04FA302A1}' '{8829D00F-11B8-4213-878B-770E8597AC16}' = (01 02)
+.debuginfo '{0E8A571B-6926-466E-B4AD-8AB04611F5FE}' "a.src" = (00 00 00 00 41)
+.importscope 1 = { (09) "N" type Note (02) assembly mscorlib "System" }
+.method static void Constants() { .imports 1 .constant k = { (08 01 00 00 00) type Note } ret }`
 
 func BenchmarkCoreLib(b *testing.B) {
 	f := must(metadata.Open(filepath.Join(testenv.Framework(b), "System.Private.CoreLib.dll")))

@@ -138,6 +138,14 @@ func TestEveryCodeIsDocumented(t *testing.T) {
 	}
 }
 
+func TestCutFileIsInvalid(t *testing.T) {
+	image := must(asm.Assemble(asm.Options{}, asm.Source{Name: "a.il", Text: []byte(".class C {}")})).Image
+	findings := must(verify.Bytes("a.dll", image[:len(image)-1], verify.Options{})).Findings
+	if len(findings) != 1 || findings[0].Code != "BadMetadata" {
+		t.Errorf("got %v", findings)
+	}
+}
+
 func FuzzDamagedAssembly(f *testing.F) {
 	images := [][]byte{library.Image}
 	for _, path := range sources() {

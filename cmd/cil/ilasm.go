@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -119,9 +121,35 @@ func ilasmMessage(d asm.Diagnostic) string {
 	return diag.Printable(fmt.Sprintf("%s : %v : %s", place, d.Severity, message))
 }
 
+// isClassicOption tells an option of ilasm or ildasm from a file. Scripts for Windows and Mono
+// start options with /, which elsewhere starts a path too: one that exists, or has a folder or extension.
+func isClassicOption(arg string) bool {
+	if len(arg) < 2 || arg[0] != '/' || runtime.GOOS == "windows" {
+		return len(arg) > 1 && (arg[0] == '-' || arg[0] == '/')
+	}
+	name, _, _ := strings.Cut(strings.ReplaceAll(arg[1:], ":", "="), "=")
+	_, err := os.Stat(arg)
+	return err != nil && !strings.ContainsAny(name, "/.")
+}
+
+// classicSpelling rewrites the options of .NET's newer ilasm, whose values may be separate arguments.
+func classicSpelling(args []string) (classic []string) {
+	short := map[string]string{"-g": "--debug", "-q": "--quiet", "-o": "--output", "-I": "--include", "-k": "--key"}
+	withValue := []string{"--output", "--include", "--key", "--debug-mode", "--aname", "--subsystem", "--flags", "--stack", "--alignment", "--base"}
+	for i := 0; i < len(args); i++ {
+		arg := cmp.Or(short[args[i]], args[i])
+		if slices.Contains(withValue, arg) && i+1 < len(args) {
+			i++
+			arg += "=" + args[i]
+		}
+		classic = append(classic, arg)
+	}
+	return classic
+}
+
 func (j *ilasmJob) parse(args []string) error {
-	for _, arg := range args {
-		if len(arg) < 2 || arg[0] != '-' && (arg[0] != '/' || runtime.GOOS != "windows") {
+	for _, arg := range classicSpelling(args) {
+		if !isClassicOption(arg) {
 			if filepath.Ext(arg) == "" && arg != "-" {
 				arg += ".il"
 			}

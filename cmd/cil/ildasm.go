@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -76,7 +75,7 @@ func parseIldasm(args []string) (*disassembly, error) {
 		switch {
 		case arg == "--help":
 			return nil, errIldasmHelp
-		case strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "/") && runtime.GOOS == "windows":
+		case isClassicOption(arg):
 			if err := job.ildasmOption(arg); err != nil {
 				return nil, err
 			}

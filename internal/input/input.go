@@ -43,7 +43,9 @@ func Open(path string) (*Assembly, error) {
 	if path != Stdin && !hasTextName(path) {
 		if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
 			file, err := metadata.Open(path)
-			if err != nil {
+			if extension := strings.ToLower(filepath.Ext(path)); errors.Is(err, metadata.ErrNotAssembly) && extension != ".dll" && extension != ".exe" {
+				return nil, fmt.Errorf("%w; if it is ILAsm text, give it a name that ends in .il", err)
+			} else if err != nil {
 				return nil, err
 			}
 			return &Assembly{File: file, symbols: sync.OnceValues(file.OpenPDB)}, nil

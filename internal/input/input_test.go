@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/cil/cil/internal/diag"
@@ -35,7 +36,7 @@ func TestTextKeepsItsOwnLines(t *testing.T) {
 }
 
 func TestFaults(t *testing.T) {
-	if _, err := open(t, "notes.txt", "Some words."); !errors.Is(err, metadata.ErrNotAssembly) {
+	if _, err := open(t, "notes.txt", "Some words."); !errors.Is(err, metadata.ErrNotAssembly) || !strings.HasSuffix(err.Error(), ".il") {
 		t.Errorf("got %v", err)
 	}
 	for _, text := range []string{"Some words.", `#include "."`} {

@@ -35,6 +35,9 @@ func Table(f *metadata.File, table metadata.Table) []Problem {
 	switch count := f.RowCount(table); table {
 	case metadata.TableModule:
 		r.require(count == 1, table.Token(1), "a file has exactly one Module row")
+		if err := f.CheckLength(); err != nil {
+			r.require(false, table.Token(1), err.Error())
+		}
 		r.entryPoint()
 	case metadata.TableAssembly:
 		r.require(count <= 1, table.Token(1), "a file has at most one Assembly row")
