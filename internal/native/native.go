@@ -39,7 +39,7 @@ func Open(f *metadata.File, names *disasm.Names) (*Compiler, error) {
 // Close frees the compiler's memory.
 func (c *Compiler) Close() { _ = c.runtime.Close() } // Nothing was written.
 
-// List compiles a MethodDef. Generic parameters become int32 or, failing that, object.
+// List compiles a MethodDef. Generic parameters become the first of int32, char and object that fits.
 func (c *Compiler) List(token metadata.Token) (*Listing, error) {
 	listing, err := c.list(token)
 	if err != nil {
@@ -78,12 +78,12 @@ func (c *Compiler) list(token metadata.Token) (*Listing, error) {
 
 func (c *Compiler) instantiate(m *types.Method) (*types.Method, error) {
 	loader := c.runtime.Loader
-	for _, argument := range []*types.Type{loader.Primitive(types.I4), loader.Core(types.Object)} {
+	for _, argument := range []*types.Type{loader.Primitive(types.I4), loader.Primitive(types.Char), loader.Core(types.Object)} {
 		if closed, err := instantiateWith(m, argument); err == nil {
 			return closed, nil
 		}
 	}
-	return nil, errors.New("it is generic, and its constraints allow neither int32 nor object")
+	return nil, errors.New("it is generic, and its constraints allow none of int32, char and object")
 }
 
 func instantiateWith(m *types.Method, argument *types.Type) (*types.Method, error) {

@@ -145,6 +145,9 @@ func (t *Translator) translateBlock(index int32) {
 		if sharing {
 			t.watchAddresses(in)
 		}
+		if t.options.MarkAll {
+			t.mark(in.Offset)
+		}
 		if f.window != nil {
 			t.tracedInstruction(in)
 		} else if !t.simpleInstruction(in) {

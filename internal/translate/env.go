@@ -48,6 +48,7 @@ type Options struct {
 	Stored   bool // the code outlives the process, so assume no initialiser has run
 	Tick     bool // count calls and keep a profile, so that the runtime learns what is hot
 	Eager    bool // with Tick: loops ask for their code at once, to test that
+	MarkAll  bool // give every instruction a position, for a listing
 	Loop     Loop // unless zero: translate only this loop, for quick code to call
 	// DeferLoadErrors makes a missing type or member throw when its instruction
 	// runs. Otherwise the whole method fails, as it does on .NET.

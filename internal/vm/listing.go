@@ -10,7 +10,7 @@ import (
 // no managed code, so there is no profile and no type is initialised.
 func (rt *Runtime) Optimized(m *types.Method) (*ir.Func, error) {
 	f := ir.NewFunc()
-	options := translate.Options{Optimize: true, DeferLoadErrors: rt.Config.DeferLoadErrors}
+	options := translate.Options{Optimize: true, MarkAll: true, DeferLoadErrors: rt.Config.DeferLoadErrors}
 	return f, attempt(func() {
 		check(rt.translation.NewTranslator().Translate(f, m, options))
 		rt.optimize(f)
