@@ -138,6 +138,14 @@ func TestEveryCodeIsDocumented(t *testing.T) {
 	}
 }
 
+func TestSystemModuleMayForward(t *testing.T) {
+	testenv.Framework(t)
+	report, err := verify.Bytes("a.il", []byte(".class C {}"), verify.Options{SystemModule: "System.Runtime"})
+	if err != nil || len(report.Findings) > 0 {
+		t.Errorf("got %v, %v", report, err)
+	}
+}
+
 func TestCutFileIsInvalid(t *testing.T) {
 	image := must(asm.Assemble(asm.Options{}, asm.Source{Name: "a.il", Text: []byte(".class C {}")})).Image
 	findings := must(verify.Bytes("a.dll", image[:len(image)-1], verify.Options{})).Findings

@@ -95,7 +95,11 @@ func (u *Universe) open(references []string, systemModule string) error {
 // findCore follows the input's reference to System.Object.
 func (u *Universe) findCore(name string) (*types.Module, error) {
 	if name != "" {
-		return u.resolve(nil, types.AssemblyName{Name: name})
+		module, err := u.resolve(nil, types.AssemblyName{Name: name})
+		if err == nil {
+			module, _, err = module.Locate("System", "Object") // System.Runtime only forwards it.
+		}
+		return module, err
 	}
 	f := u.input.File
 	if definesObject(f) {

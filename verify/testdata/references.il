@@ -132,3 +132,13 @@
   .method static void Stored() { ldsfld class Settings Settings::Shared call INIT Settings::set_Ready() ret } // unverifiable InitOnly
   .method static void Listed(class Settings[] all) { ldarg.0 ldc.i4.0 ldelem.ref call INIT Settings::set_Ready() ret } // unverifiable InitOnly
 }
+
+.class sequential sealed Unmarked extends [System.Runtime]System.ValueType {
+  .field int32 n
+  .method int32 Get() { ldarg.0 ldfld int32 Unmarked::n ret }
+  .method public virtual int32 GetHashCode() { ldarg.0 call instance int32 Unmarked::Get() ret }
+  .method void Set() { ldarg.0 ldc.i4.1 stfld int32 Unmarked::n ret }
+  .method void Indirect() { ldarg.0 call instance void Unmarked::Set() ret }
+  .method static int32 Reads(valuetype Unmarked& x) { .param [1] READONLY ldarg.0 constrained. Unmarked callvirt int32 object::GetHashCode() ret }
+  .method static void Writes(valuetype Unmarked& x) { .param [1] READONLY ldarg.0 call instance void Unmarked::Indirect() ret } // unverifiable ReadOnlyIllegalWrite
+}

@@ -157,21 +157,22 @@ func (c *Checker) constrainedReceiver(m *types.Method, site *callSite) *types.Ty
 		c.resolved(t.LoadInterfaces())
 		c.report(Unverifiable, "StackUnexpected", "%v is not known to be a %v, which declares %s", t, m.Owner, m.Name)
 	}
-	changes := !t.IsKnownReference()
-	if t.IsValueType() {
-		impl, err := types.ResolveVirtual(t, m)
-		direct := err == nil && impl.Owner == t
-		if changes = direct && !isReadOnlyMember(impl); err == nil && !direct && t.IsByRefLike() {
-			c.report(Invalid, "BoxByRef", "%v does not implement %s itself, and a ref struct cannot be boxed to call it", t, m.Name)
+	if !t.IsValueType() {
+		if !t.IsKnownReference() {
+			c.writable(this, readOnly|initOnly)
 		}
-		if direct {
-			facts, err := c.facts.of(impl)
-			c.resolved(err)
-			site.contract = facts.contract
-		}
+		return t
 	}
-	if changes {
-		c.writable(this, readOnly|initOnly)
+	switch impl, err := types.ResolveVirtual(t, m); {
+	case err != nil:
+	case impl.Owner == t:
+		facts, err := c.facts.of(impl)
+		c.resolved(err)
+		if site.contract = facts.contract; !isReadOnlyMember(impl) {
+			c.callOn(this, impl)
+		}
+	case t.IsByRefLike():
+		c.report(Invalid, "BoxByRef", "%v does not implement %s itself, and a ref struct cannot be boxed to call it", t, m.Name)
 	}
 	return t
 }
@@ -205,7 +206,7 @@ func (c *Checker) receiver(m *types.Method, site *callSite) *types.Type {
 			c.report(Unverifiable, "CallVirtOnValueType", "callvirt on a method of the value type %v needs constrained.: use call", m.Owner)
 		}
 		if !site.contract.this.readOnly {
-			c.writable(this, readOnly|initOnly)
+			c.callOn(this, m)
 		}
 		return nil
 	case c.in.Op == opcode.Callvirt:

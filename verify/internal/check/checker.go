@@ -23,6 +23,7 @@ type Checker struct {
 	graph    flow.Graph
 	declared []declaration
 	seed     maphash.Seed
+	inquiry  inquiry // if set, this is taken to be read-only
 
 	method     *types.Method
 	module     *types.Module
@@ -109,7 +110,9 @@ func (c *Checker) declareVariables(body *metadata.Body) (err error) {
 	owner := c.method.Owner
 	c.thisReady = !c.method.IsConstructor() || owner.IsValueType() || owner.Base() == nil
 	if this := c.method.ThisType(); this != nil {
-		c.args = append(c.args, c.declare(this, argument(this, c.own.contract.this)))
+		rule := c.own.contract.this
+		rule.readOnly = rule.readOnly || c.inquiry != nil
+		c.args = append(c.args, c.declare(this, argument(this, rule)))
 		c.thisChanges = changesThis(c.graph.Instrs)
 	}
 	for i, t := range c.own.sig.Params {
