@@ -214,6 +214,15 @@ type part struct {
 
 // printAll returns the top-level types, by namespace. Those in one are indented if asked.
 func (d *Decompiler) printAll(indent bool) []*part {
+	for {
+		relaxed := d.module.Relaxed()
+		if parts := d.printOnce(indent); d.module.Relaxed() == relaxed {
+			return parts
+		}
+	}
+}
+
+func (d *Decompiler) printOnce(indent bool) []*part {
 	var parts []*part
 	add := func(row uint32) *part {
 		parts = append(parts, &part{row: row, namespace: d.file.TypeDef(row).Namespace})

@@ -118,7 +118,7 @@ static unsafe class Arithmetic
         Show(named(Next(), Next()));
     }
 
-    static void Main()
+    public static void Run()
     {
         Integers(-123456, 4000000000, -5, ulong.MaxValue - 9, 200, -100, -3, 65000, 'z', -7, 7);
         Integers(7, 3, long.MaxValue, 2, 1, 1, 1, 1, '5', 0, nuint.MaxValue);

@@ -78,7 +78,7 @@ namespace Other
         static T Make<T>() where T : Derived, new() => new T { Hidden = 7 };
         static void Say(params object[] all) => Console.WriteLine(string.Join(" ", all));
 
-        static void Main()
+        public static void Run()
         {
             var d = new Derived { Hidden = 3, Child = new Derived { 5, 6 }, Tags = { "a" }, [0] = 9 };
             EventHandler<int> handler = (_, i) => Say("moved", i);

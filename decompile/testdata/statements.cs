@@ -150,7 +150,7 @@ static class Statements
         foreach (var row in query) Say(row);
     }
 
-    static async Task Main()
+    public static async Task Run()
     {
         foreach (string s in new[] { "beta", "gamma", "eta", "iota", null, "nope" }) Say(Words(s));
         Say(Numbers(2, 'e') + Numbers(1L << 40, '7') + Numbers(-7, 'x') + Numbers(4, '\n'));

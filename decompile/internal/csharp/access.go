@@ -143,6 +143,10 @@ func (p *printer) call(n *tree.Node) {
 		p.callee(n)
 		return
 	case tree.Delegate:
+		if n.Has(tree.Bare) {
+			p.callee(n)
+			return
+		}
 		p.template("new #(", n.Type, nil)
 		p.callee(n)
 		p.write(")")
@@ -170,6 +174,7 @@ func (p *printer) call(n *tree.Node) {
 func (p *printer) creation(n *tree.Node) {
 	switch n.Op {
 	case tree.New:
+		p.checkRequired(n.Method, nil)
 		p.newObject(n.Type)
 		p.arguments(n.Args)
 	case tree.NewArray:
@@ -233,6 +238,9 @@ func (p *printer) braces(items []*tree.Node, spaced bool, write func(*tree.Node)
 	for _, item := range items {
 		constants = constants && item.Op == tree.Const
 		item.Walk(func(n *tree.Node) { size += 1 + len(n.Text)/16 })
+		if item.Op == tree.Arm {
+			size += maxInline / 4
+		}
 	}
 	if size <= maxInline || p.inHole {
 		if spaced {
@@ -265,8 +273,11 @@ func (p *printer) initializer(n *tree.Node) {
 	case n.Has(tree.With):
 		p.expr(object, unary)
 		p.write(" with")
-	case object.Op == tree.New && len(object.Args) > 0:
-		p.creation(object)
+	case object.Op == tree.New:
+		p.checkRequired(object.Method, n.Args[1:])
+		if p.newObject(n.Type); len(object.Args) > 0 {
+			p.arguments(object.Args)
+		}
 	default:
 		p.newObject(n.Type)
 	}

@@ -80,6 +80,8 @@ func precedenceOf(n *tree.Node) precedence {
 		return unary
 	case tree.Unary, tree.Cast, tree.Await, tree.FuncPtr, tree.Access, tree.StackAlloc, tree.NewArray:
 		return unary
+	case tree.Choice:
+		return conditional
 	case tree.Init:
 		if n.Has(tree.With) {
 			return with
@@ -266,7 +268,24 @@ func isStep(n *tree.Node) bool {
 func (p *printer) operation(n *tree.Node) {
 	switch level := precedenceOf(n); n.Op {
 	case tree.Assign:
-		p.infix(n, "=", unary, assignment)
+		if !p.lateInit(n) {
+			p.infix(n, "=", unary, assignment)
+		}
+	case tree.Choice:
+		p.expr(n.Args[0], unary)
+		p.write(" switch")
+		p.braces(n.Args[1:], true, func(arm *tree.Node) {
+			for i, constant := range arm.Args[1:] {
+				if i > 0 {
+					p.write(" or ")
+				}
+				p.expr(constant, shift)
+			}
+			if len(arm.Args) == 1 {
+				p.write("_")
+			}
+			p.template(" => %", nil, arm.Args)
+		})
 	case tree.Compound:
 		if isStep(n) {
 			p.write(symbolOf(n), symbolOf(n))
@@ -360,17 +379,12 @@ func (p *printer) binary(n *tree.Node, level precedence) {
 }
 
 func (p *printer) not(operand *tree.Node) {
-	switch {
-	case operand.Op == tree.Is && operand.Of != nil:
+	if operand.Op == tree.Is && operand.Of != nil {
 		p.typeTest(operand, "not ")
-	case operand.Op == tree.Binary && operand.Text == "==" && operand.Method.Owner.Is(types.String):
-		p.write("(")
-		p.infix(operand, "!=", shift, shift)
-		p.write(")")
-	default:
-		p.write("!")
-		p.expr(operand, unary)
+		return
 	}
+	p.write("!")
+	p.expr(operand, unary)
 }
 
 func (p *printer) typeTest(n *tree.Node, not string) {

@@ -20,15 +20,13 @@ type body struct {
 	chained *tree.Node // the call of another constructor
 }
 
-func (c *class) hasBody(m *types.Method) bool { return c.File().MethodDef(m.Token.Row()).HasBody() }
-
 // parallelMethods is the size of a class that is worth sharing among the cores.
 const parallelMethods = 64
 
 func (c *class) decompileAll() {
 	var methods []*types.Method
 	for _, m := range c.t.Methods() {
-		if c.hasBody(m) && !c.isHiddenMethod(m) && (m.Flags&metadata.MethodSpecialName == 0 || !symbols.IsGenerated(m)) {
+		if symbols.HasBody(m) && !c.isHiddenMethod(m) && (m.Flags&metadata.MethodSpecialName == 0 || !symbols.IsGenerated(m)) {
 			methods = append(methods, m)
 			c.bodies[m] = new(body)
 		}
@@ -82,7 +80,7 @@ func (p *printer) within(f *tree.Function, print func()) {
 
 // methodBody writes a block or, where that is allowed and reads well, "=> value;".
 func (c *class) methodBody(m *types.Method, arrow bool) {
-	if !c.hasBody(m) {
+	if !symbols.HasBody(m) {
 		c.write(";")
 		return
 	}
@@ -141,7 +139,7 @@ func (c *class) asCIL(m *types.Method, reason error) {
 	c.problem(m.Token, c.t.FullName()+"::"+m.Name, "left as CIL: "+reason.Error())
 	c.open()
 	c.comment("Not decompiled: " + reason.Error() + ".")
-	for text := range strings.Lines(c.il.Declaration(m.Token)) {
+	for text := range strings.Lines(strings.TrimSpace(c.il.Declaration(m.Token))) {
 		c.comment(strings.TrimRight(text, "\n"))
 	}
 	c.line(`throw new System.NotSupportedException("This method was not decompiled.");`)
@@ -156,7 +154,7 @@ func (c *class) method(m *types.Method) {
 	c.done[m] = true
 	c.member(m.Token, m.Name, func(modifiers func(string)) {
 		params, async := declaredParams(m), ""
-		if c.hasBody(m) {
+		if symbols.HasBody(m) {
 			if b := c.bodyOf(m); b.err == nil {
 				if params = b.Params; b.Async {
 					async = "async "
@@ -238,37 +236,5 @@ func (c *class) methodHead(m *types.Method) {
 		c.returnType(m)
 	} else {
 		c.write(symbol)
-	}
-}
-
-// forwarders implements the methods of interfaces that CIL binds to a method of another name.
-func (c *class) forwarders() {
-	for _, pair := range c.renamed {
-		m, declared := pair[0], pair[1]
-		c.member(m.Token, m.Name, func(modifiers func(string)) {
-			if accessor, _ := symbols.AccessorOf(declared); accessor != symbols.NoAccessor {
-				tree.Fail("it implements the accessor %s under another name", declared.Name)
-			}
-			params := declaredParams(m)
-			c.gap()
-			if modifiers(""); m.IsStatic() {
-				c.write("static ")
-			}
-			c.returnType(m)
-			c.template(" #.", declared.Owner, nil)
-			c.write(c.methodName(declared))
-			c.typeParameters(m.Args)
-			c.parameters(m, params, "(", ")")
-			c.write(" => ", c.methodName(m))
-			c.typeArguments(m.Args)
-			c.write("(")
-			c.list(len(params), func(i int) {
-				if params[i].Type.Kind == types.ByRef {
-					c.write(string(symbols.PassingOf(m, i)), " ")
-				}
-				c.write(params[i].Name)
-			})
-			c.write(");")
-		})
 	}
 }

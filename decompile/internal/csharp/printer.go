@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cil/cil/decompile/internal/passes"
 	"github.com/cil/cil/decompile/internal/symbols"
@@ -19,17 +20,19 @@ import (
 // A Module is what the printers of one module share. It is safe for concurrent use.
 type Module struct {
 	*types.Module
-	pdb        *metadata.PDB
-	il         *disasm.Names
-	namespaces func() []string        // all that any file may import
-	visible    func() []*types.Module // in which an imported name may be found
-	ambiguous  sync.Map               // of type names, to bool
-	members    types.Table[memberNames]
+	pdb          *metadata.PDB
+	il           *disasm.Names
+	namespaces   func() []string        // all that any file may import
+	visible      func() []*types.Module // in which an imported name may be found
+	ambiguous    sync.Map               // of type names, to bool
+	relaxed      sync.Map               // see relax.go
+	relaxedCount atomic.Int32
+	members      types.Table[memberNames]
 }
 
 // NewModule prepares to print m. pdb may be nil.
 func NewModule(m *types.Module, pdb *metadata.PDB) *Module {
-	module := &Module{Module: m, pdb: pdb, il: disasm.NewNames(m.File(), pdb)}
+	module := &Module{Module: m, pdb: pdb, il: disasm.NewNames(m.File(), nil)}
 	module.namespaces, module.visible = sync.OnceValue(module.findNamespaces), sync.OnceValue(module.findVisible)
 	return module
 }

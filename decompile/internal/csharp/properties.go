@@ -67,7 +67,7 @@ func (c *class) isPositional(g *group) bool {
 	init, get, set := c.initializers[g.field], g.accessors[0], g.accessors[1]
 	isMutable := c.t.IsValueType() && !c.t.HasAttribute(symbols.CompilerServices, "IsReadOnlyAttribute")
 	return c.isRecord && c.primary != nil && init.value != nil && init.value.Op == tree.Local && init.value.Var.Name == g.name &&
-		get != nil && set != nil && symbols.IsGenerated(get) && symbols.IsGenerated(set) && symbols.IsInitOnly(set) != isMutable &&
+		get != nil && set != nil && symbols.IsGenerated(get) && symbols.IsGenerated(set) && c.isInit(set) != isMutable &&
 		c.modifiers(set) == "public " && c.File().CustomAttributes(g.token).Len() == 0
 }
 
@@ -94,7 +94,7 @@ func (c *class) accessorGroup(g *group) {
 			c.line("[", c.known(symbols.CompilerServices, "IndexerName"), "(", quote(name), ")]")
 		}
 		words := c.modifiers(m)
-		if g.token != 0 && c.HasAttribute(g.token, symbols.CompilerServices, "RequiredMemberAttribute") {
+		if c.isRequired(g.token, g.name) {
 			words += "required "
 		}
 		isReadOnly := g.field == nil && !slices.ContainsFunc(g.accessors[:], func(a *types.Method) bool { return a != nil && !isReadOnlyMember(a) })
@@ -133,7 +133,7 @@ func (c *class) accessors(g *group, params []*tree.Var, isReadOnly bool) {
 	defer func() { c.property = "" }()
 	c.property = g.name
 	isAutomatic := func(m *types.Method) bool {
-		return m == nil || !c.hasBody(m) || g.field != nil && symbols.IsGenerated(m)
+		return m == nil || !symbols.HasBody(m) || g.field != nil && symbols.IsGenerated(m)
 	}
 	oneLine := isAutomatic(g.accessors[0]) && isAutomatic(g.accessors[1])
 	if get := g.accessors[0]; g.accessors[1] == nil && !oneLine && g.field == nil && get.ImplFlags == 0 && c.File().CustomAttributes(get.Token).Len() == 0 {
@@ -165,7 +165,7 @@ func (c *class) accessors(g *group, params []*tree.Var, isReadOnly bool) {
 		if !isReadOnly && !isAutomatic(m) && isReadOnlyMember(m) {
 			c.write("readonly ")
 		}
-		if kind, _ := symbols.AccessorOf(m); symbols.IsInitOnly(m) {
+		if kind, _ := symbols.AccessorOf(m); c.isInit(m) {
 			c.write("init")
 		} else {
 			c.write([...]string{symbols.Getter: "get", symbols.Setter: "set", symbols.Adder: "add", symbols.Remover: "remove"}[kind])

@@ -57,6 +57,7 @@ func (p *printer) parameter(m *types.Method, v *tree.Var, mayDefault bool) {
 	constant, hasDefault := p.File().ConstantOf(token)
 	decimal := p.decimalConstant(token)
 	hasDefault = token != 0 && (hasDefault || decimal != "") && mayDefault && row.Flags&metadata.ParamOptional != 0 && passing != symbols.Ref && passing != symbols.Out
+	hasDefault = hasDefault && (!t.IsGenericParam() || constant.Type == metadata.ElemClass)
 	if token != 0 {
 		p.inlineAttributes(token)
 		if row.Flags&metadata.ParamIn != 0 && !passing.IsReadOnly() {
@@ -177,7 +178,7 @@ func (c *class) modifiers(m *types.Method) string {
 	case m.IsVirtual() && !m.IsFinal() && !m.Owner.IsSealed():
 		words += "virtual "
 	}
-	if !m.IsAbstract() && !c.hasBody(m) {
+	if !m.IsAbstract() && !symbols.HasBody(m) {
 		words += "extern "
 	}
 	return words

@@ -234,7 +234,7 @@ func (p *printer) localFunction(f *tree.Function) {
 	}
 	if f.Async {
 		p.write("async ")
-	} else if m.IsPInvoke() {
+	} else if !symbols.HasBody(m) {
 		p.write("extern ")
 	}
 	p.returnType(m)
@@ -242,7 +242,7 @@ func (p *printer) localFunction(f *tree.Function) {
 	p.write(" ", f.Name)
 	p.typeParameters(own)
 	p.parameters(m, f.Params, "(", ")")
-	if p.constraints(own); m.IsPInvoke() {
+	if p.constraints(own); !symbols.HasBody(m) {
 		p.write(";")
 	} else {
 		p.block(f.Body)

@@ -19,7 +19,7 @@ type class struct {
 	isRecord     bool
 	explicit     map[*types.Method]*types.Method // the interface's method that a private one implements
 	groups       []*group
-	renamed      [][2]*types.Method // other methods that implement one of an interface under their own name
+	renamed      []binding
 	bodies       map[*types.Method]*body
 	initializers map[*types.Field]initializer
 	primary      *body // the constructor that is written in the header
@@ -42,7 +42,7 @@ func (p *printer) newClass(t *types.Type) *class {
 		if m.Flags&metadata.MethodAccessMask == metadata.MethodPrivate && strings.Contains(m.Name, ".") && c.explicit[m] == nil {
 			c.explicit[m] = declared
 		} else if m.Name != declared.Name || m.Flags&metadata.MethodAccessMask != metadata.MethodPublic {
-			c.renamed = append(c.renamed, [2]*types.Method{m, declared})
+			c.renamed = append(c.renamed, binding{m, declared})
 		}
 	}
 	c.findGroups()
@@ -177,9 +177,7 @@ func (c *class) header() {
 	c.write(c.kind(), simpleName(t))
 	c.typeParameters(own)
 	if c.primary != nil {
-		c.class = t
 		c.parameters(c.primary.Method, c.primary.Params, "(", ")")
-		c.class = t.Enclosing()
 	}
 	separator := " : "
 	if base := t.Base(); base != nil && !base.Is(types.Object) && !t.IsValueType() {
@@ -276,7 +274,7 @@ func (c *class) field(f *types.Field) {
 		if isConstant = isConstant && f.IsLiteral(); isConstant || decimal != "" {
 			words += "const "
 		} else {
-			words += fieldModifiers(f)
+			words += c.fieldModifiers(f)
 		}
 		modifiers(words)
 		if t.Kind == types.ByRef && f.HasAttribute(symbols.CompilerServices, "IsReadOnlyAttribute") {
@@ -306,7 +304,7 @@ func (c *class) fieldLayout(f *types.Field, target string) {
 	}
 }
 
-func fieldModifiers(f *types.Field) (words string) {
+func (c *class) fieldModifiers(f *types.Field) (words string) {
 	if f.IsStatic() {
 		words = "static "
 	}
@@ -316,7 +314,7 @@ func fieldModifiers(f *types.Field) (words string) {
 	case symbols.IsVolatile(f):
 		words += "volatile "
 	}
-	if f.HasAttribute(symbols.CompilerServices, "RequiredMemberAttribute") {
+	if c.isRequired(f.Token, f.Name) {
 		words += "required "
 	}
 	return words

@@ -258,6 +258,11 @@ func (l *lifter) object() bool {
 		l.push(tree.Spell(t.ByRefTo(), "__refvalue(%, #)", t, l.pop()))
 	case opcode.Refanytype:
 		l.push(tree.Spell(l.Core(types.RuntimeTypeHandle), "__reftype(%).TypeHandle", nil, l.pop()))
+	case opcode.Ckfinite:
+		l.need(1)
+		l.spill()
+		value := l.pop()
+		l.push(tree.Spell(value.Type, "(#.IsFinite(%) ? % : throw new System.OverflowException())", value.Type, value, value.Clone()))
 	case opcode.Arglist:
 		l.push(tree.Spell(l.Core(types.RuntimeArgumentHandle), "__arglist", nil))
 	default:

@@ -54,6 +54,12 @@ func (a *assignment) after(n *tree.Node, state bool) bool {
 		state = a.after(n.Args[0], state)
 		a.after(n.Args[1], state)
 		return state
+	case tree.Choice:
+		state = a.after(n.Args[0], state)
+		for _, arm := range n.Args[1:] {
+			a.after(arm, state)
+		}
+		return state
 	case tree.Lambda:
 		a.after(n.Args[0], state)
 		return state

@@ -37,7 +37,7 @@ func (f *folder) run() {
 			f.foldStatements(b, len(b.Stmts)-1)
 			for {
 				own := len(b.Stmts)
-				if !f.absorbNext(b) && (!f.flow || b.Exit != tree.Branch || !f.foldBranch(b)) {
+				if !f.absorbNext(b) && (!f.flow || b.Test == nil || !f.foldBranch(b)) {
 					break
 				}
 				f.changed = true
@@ -95,6 +95,9 @@ func (f *folder) absorbNext(b *tree.Block) bool {
 }
 
 func (f *folder) foldBranch(b *tree.Block) bool {
+	if b.Exit == tree.Select {
+		return f.switchExpression(b)
+	}
 	return b.Succs[0] != b.Succs[1] && (f.ternary(b) || f.shortCircuit(b, 0) || f.shortCircuit(b, 1) || f.nullStatement(b))
 }
 
@@ -155,8 +158,20 @@ func lone(b, c *tree.Block) *tree.Node {
 	return nil
 }
 
+// chainConstant folds "place = c; t = c", where the compiler duplicated the constant.
+func chainConstant(b *tree.Block) {
+	if len(b.Stmts) != 2 || b.Stmts[0].Op != tree.Assign || b.Stmts[0].Args[0].Op == tree.Property {
+		return
+	}
+	if v, value := b.Stmts[1].Stored(); v != nil && v.Kind == tree.Temp && value.Op == tree.String && b.Stmts[0].Type == v.Type && tree.Equal(value, b.Stmts[0].Args[1]) {
+		b.Stmts[1].Args[1], b.Stmts = b.Stmts[0], b.Stmts[1:]
+	}
+}
+
 func (f *folder) ternary(b *tree.Block) bool {
 	yes, no := b.Succs[0], b.Succs[1]
+	chainConstant(yes)
+	chainConstant(no)
 	first, second := lone(b, yes), lone(b, no)
 	if first == nil || second == nil || yes.Succs[0] != no.Succs[0] {
 		return false

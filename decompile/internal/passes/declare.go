@@ -153,7 +153,7 @@ func (d *declarer) declare(h *home) {
 		return
 	}
 	declaration := &tree.Node{Op: tree.Declare, Var: v}
-	if !assigned || h.inLocalFunc {
+	if !assigned || h.inLocalFunc || v.Type.Kind == types.ByRef {
 		declaration.Args = []*tree.Node{typing.Zero(v.Type)}
 	}
 	if !assigned && !isFresh {

@@ -160,7 +160,7 @@ func seek(slot **tree.Node, moved *tree.Node, match func(parent *tree.Node, i in
 
 func evaluatesOnlyFirst(n *tree.Node) bool {
 	switch n.Op {
-	case tree.AndAlso, tree.OrElse, tree.Cond, tree.Coalesce, tree.Access, tree.Init:
+	case tree.AndAlso, tree.OrElse, tree.Cond, tree.Choice, tree.Coalesce, tree.Access, tree.Init:
 		return true
 	}
 	return n.Op >= tree.Seq
@@ -218,6 +218,11 @@ func (f *folder) propagate(s site) bool {
 	}
 	if source.Captured || source.Pinned || source.Addrs > 0 || source.Stores != int(bit(source.Kind < tree.Param)) {
 		return false
+	}
+	if s.i+1 == len(s.b.Stmts) && s.b.Exit == tree.Branch && v.Kind == tree.Temp {
+		if tested, _ := testedForNull(s.b.Test); tested == v {
+			return false // it is the left side of ??
+		}
 	}
 	if v.Kind != tree.Temp {
 		// Within one block, the source cannot have been set again.

@@ -12,27 +12,31 @@ func findPins(f *tree.Function) {
 	if !slices.ContainsFunc(f.Vars, func(v *tree.Var) bool { return v.Pinned }) {
 		return
 	}
-	pointers := map[*tree.Var]*tree.Var{}
+	standsFor := map[*tree.Var]*tree.Var{}
 	for _, b := range f.Blocks {
 		pinArray(f, b)
-		for i, s := range b.Stmts {
+		var list []*tree.Node
+		for _, s := range b.Stmts {
 			v, value := s.Stored()
-			switch {
-			case v == nil || !v.Pinned:
+			if v == nil || !v.Pinned {
+				list = append(list, readPinned(s, standsFor))
+				continue
+			}
+			switch value = readPinned(value, standsFor); {
 			case value.IsZero() || value.Op == tree.Convert && value.Args[0].IsZero():
-				b.Stmts[i] = &tree.Node{Op: tree.Unpin, Int: int64(v.Index)}
+				list = append(list, &tree.Node{Op: tree.Unpin, Int: int64(v.Index)})
 			case v.Type.Kind == types.ByRef:
-				pointers[v] = f.NewVar(tree.Temp, v.Type.Elem.PointerTo())
-				b.Stmts[i] = &tree.Node{Op: tree.Pin, Var: pointers[v], Int: int64(v.Index), Args: []*tree.Node{value}}
+				list = append(list, pin(f, v, value))
+				standsFor[v] = list[len(list)-1].Var
+			case v.Type.IsArray():
+				standsFor[v] = f.NewVar(tree.Slot, v.Type)
+				list = append(list, tree.Store(standsFor[v], value), pin(f, v, tree.Use(standsFor[v])))
 			default:
 				tree.Fail("an object is pinned in a way that no fixed statement gives")
 			}
-			if v == nil || b.Stmts[i].Op != tree.Pin {
-				b.Stmts[i] = readPinned(b.Stmts[i], pointers)
-			}
 		}
-		if b.Test != nil {
-			b.Test = readPinned(b.Test, pointers)
+		if b.Stmts = list; b.Test != nil {
+			b.Test = readPinned(b.Test, standsFor)
 		}
 	}
 	(&folder{Function: f, flow: true}).run()
@@ -71,7 +75,8 @@ func pinArray(f *tree.Function, b *tree.Block) {
 		pinned, reference := full.Stmts[0].Stored()
 		if len(full.Stmts) == 2 && pinned != nil && pinned.Pinned && reference.Calls("GetPinnableReference") {
 			if tested, _ := testedForNull(b.Test); tested != nil && reference.Args[0].Reads(tested) {
-				b.Stmts = append(b.Stmts, pin(f, pinned, p, reference.Args[0])...)
+				start := pin(f, pinned, reference.Args[0])
+				b.Stmts = append(b.Stmts, start, tree.Store(p, tree.Use(start.Var)))
 				b.JumpTo(none.Succs[0])
 				full.Stmts, none.Stmts = nil, nil
 				return
@@ -97,20 +102,16 @@ func pinFoldedArray(f *tree.Function, b *tree.Block) (changed bool) {
 		}
 		choice := b.Stmts[i+1].Find(func(n *tree.Node) bool { return n.Op == tree.Cond && n.Args[0].Mentions(pinned) > 0 })
 		if choice != nil {
-			start := pin(f, pinned, nil, array)[0]
+			start := pin(f, pinned, array)
 			b.Stmts[i], *choice, changed = start, *tree.Use(start.Var), true
 		}
 	}
 	return changed
 }
 
-func pin(f *tree.Function, pinned, copy *tree.Var, target *tree.Node) []*tree.Node {
+func pin(f *tree.Function, pinned *tree.Var, target *tree.Node) *tree.Node {
 	pointer := f.NewVar(tree.Temp, pinned.Type.Elem.PointerTo())
-	stmts := []*tree.Node{{Op: tree.Pin, Var: pointer, Int: int64(pinned.Index), Args: []*tree.Node{target}}}
-	if copy != nil {
-		stmts = append(stmts, tree.Store(copy, tree.Use(pointer)))
-	}
-	return stmts
+	return &tree.Node{Op: tree.Pin, Var: pointer, Int: int64(pinned.Index), Args: []*tree.Node{target}}
 }
 
 // fixed makes a statement of the pin at list[i], which reaches to its last unpin or as far as it can.

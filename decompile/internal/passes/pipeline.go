@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/cil/cil/decompile/internal/lift"
+	"github.com/cil/cil/decompile/internal/symbols"
 	"github.com/cil/cil/decompile/internal/tree"
 	"github.com/cil/cil/decompile/internal/typing"
 	"github.com/cil/cil/internal/types"
@@ -88,7 +89,7 @@ func Run(m *types.Method, options Options) (root *tree.Function, err error) {
 		if i > maxFunctions {
 			tree.Fail("there are more than %d lambdas", maxFunctions)
 		}
-		if f := queue[i]; f.Name != "" && f.Method.IsPInvoke() {
+		if f := queue[i]; f.Name != "" && !symbols.HasBody(f.Method) {
 			f.Body = tree.Stmt(tree.Seq)
 			continue
 		}

@@ -59,10 +59,15 @@ func (s *structurer) place(out []*tree.Node, p *place, next *tree.Block) []*tree
 	if s.tangled && !slices.Contains(p.parentFollowers(), p) {
 		out = append(out, label(p.block))
 	}
-	if p.head != nil {
-		out = append(out, s.loop(p, after(0)))
-	} else {
+	switch {
+	case p.head == nil:
 		out = s.block(out, p.block, sections, after(0))
+	case p.exit != nil && p.exit != after(0) && len(followers) == 0: // other code shares the exit
+		if out = append(out, s.loop(p, p.exit)); out[len(out)-1].Falls() {
+			out = s.branch(out, p.block, p.exit, next)
+		}
+	default:
+		out = append(out, s.loop(p, after(0)))
 	}
 	for i, q := range followers {
 		if q.reached || s.tangled {
@@ -113,7 +118,11 @@ func (s *structurer) block(out []*tree.Node, b *tree.Block, sections []*place, n
 	case tree.Select:
 		return append(out, s.selection(b, sections, next))
 	case tree.EnterTry:
-		return append(out, s.try(b, next))
+		try := s.try(b, next)
+		if try.Op == tree.Seq {
+			return append(out, try.Args...)
+		}
+		return append(out, try)
 	}
 	if (isEmpty(b) || b.Stmts[len(b.Stmts)-1].Falls()) && next != s.finallyEnd {
 		return s.leap(out, s.finallyEnd)
@@ -132,7 +141,7 @@ func (s *structurer) branch(out []*tree.Node, from, to, next *tree.Block) []*tre
 	if p.inline && isForward {
 		return s.place(out, p, next)
 	}
-	if !p.copied && (to == next || to == s.breakTo || to == s.continueTo) {
+	if to == next || to == s.breakTo || to == s.continueTo {
 		// A return says more than a break that leads to it.
 		if to == next || !isPlainExit(to) || to != s.breakTo || len(to.Stmts[0].Args) > 0 || from.Exit == tree.Branch {
 			p.reached = true
@@ -244,21 +253,35 @@ func (s *structurer) try(header, next *tree.Block) *tree.Node {
 		case flow.Catch:
 			always := tree.Int(s.Primitive(types.Bool), 1)
 			n.Args = append(n.Args, &tree.Node{Op: tree.Catch, Of: handler.Class, Var: handler.Var, Args: []*tree.Node{always, s.seq(header, entry, next)}})
-		case flow.Finally:
+		default:
 			if len(header.Try.Handlers) > 1 {
-				tree.Fail("a finally block shares its try block with other handlers")
+				tree.Fail("a finally or fault block shares its try block with other handlers")
 			}
 			outer := s.finallyEnd
 			s.finallyEnd = &tree.Block{Offset: entry.Offset + 1<<20}
 			body := s.seq(header, entry, s.finallyEnd)
 			body.Args = append(body.Args, label(s.finallyEnd))
 			s.finallyEnd = outer
+			if handler.Kind == flow.Fault {
+				return s.fault(n, body)
+			}
 			n.Args = append(n.Args, tree.Stmt(tree.Finally, body))
-		default:
-			tree.Fail("C# has no fault handler")
 		}
 	}
 	return n
+}
+
+// fault writes a fault block as a finally block that runs only if a filter has seen an exception pass.
+func (s *structurer) fault(try, body *tree.Node) *tree.Node {
+	boolean := s.Primitive(types.Bool)
+	failed := s.NewVar(tree.Slot, boolean)
+	failed.Name = "failed"
+	notice := tree.Make(tree.Not, boolean, tree.Store(failed, tree.Int(boolean, 1)))
+	object := s.Core(types.Object)
+	try.Args = append(try.Args,
+		&tree.Node{Op: tree.Catch, Of: object, Var: s.NewVar(tree.Temp, object), Args: []*tree.Node{notice, tree.Stmt(tree.Seq, tree.Stmt(tree.Throw))}},
+		tree.Stmt(tree.Finally, tree.Stmt(tree.Seq, tree.Stmt(tree.If, tree.Use(failed), body, tree.Stmt(tree.Seq)))))
+	return tree.Stmt(tree.Seq, tree.Store(failed, tree.Int(boolean, 0)), try)
 }
 
 // filter makes one condition of the blocks of a filter.

@@ -29,6 +29,9 @@ func isLetter(r rune, position int) bool {
 }
 
 func escape(name string) string {
+	if name == "<Module>" {
+		return "_Module"
+	}
 	if number, ok := strings.CutPrefix(name, "<>h__TransparentIdentifier"); ok {
 		return Identifier("query" + number)
 	}

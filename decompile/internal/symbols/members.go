@@ -259,3 +259,6 @@ func ExplicitlyImplemented(m *types.Method) *types.Method {
 	}
 	return nil
 }
+
+// HasBody reports whether m is written in CIL.
+func HasBody(m *types.Method) bool { return m.Module.File().MethodDef(m.Token.Row()).HasBody() }

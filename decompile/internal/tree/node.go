@@ -42,6 +42,8 @@ const (
 	AndAlso  // left, right
 	OrElse   // left, right
 	Cond     // condition, then, else
+	Choice   // a switch expression: value, Arms, of which the last is the default
+	Arm      // result, constants
 	Coalesce // value, alternative
 	Access   // the ?. operator: value, an expression around one Hole
 	Hole     // the object of an Access or an Init
@@ -144,6 +146,7 @@ const (
 	Extension                    // a call written on its first argument
 	Base                         // a member reached through base
 	Overloaded                   // an operator that the user defined
+	Bare                         // a Delegate that is written as just its method
 	UTF8                         // a String whose Text is bytes
 )
 

@@ -176,6 +176,34 @@ func (t *typer) arguments(n *tree.Node, args []*tree.Node, lookup *types.Type) {
 	if len(threats) == 0 && n.Op != tree.Property {
 		t.dropDefaults(n, args, lookup)
 	}
+	if len(rivals) == 0 && !m.IsGeneric() && n.Op != tree.Property {
+		for i, arg := range args {
+			shortenDelegate(arg, params[i])
+		}
+		t.expandParams(n, args, lookup)
+	}
+}
+
+// shortenDelegate writes a delegate as just its method, in a place whose type is the delegate's.
+func shortenDelegate(n *tree.Node, want *types.Type) {
+	if n.Op == tree.Delegate && n.Type == want {
+		n.Flags |= tree.Bare
+	}
+}
+
+// expandParams passes the elements of a new array one by one, where only m can take them.
+func (t *typer) expandParams(n *tree.Node, args []*tree.Node, lookup *types.Type) {
+	if len(args) == 0 || len(n.Args) == 0 || n.Last() != args[len(args)-1] || n.Calls("Add") {
+		return
+	}
+	list, param := n.Last(), paramsOf(n.Method)[len(args)-1]
+	if list.Op != tree.ArrayInit && list.Op != tree.Collection || list.Type != param || len(list.Args) == 0 || !symbols.HasParams(n.Method) {
+		return
+	}
+	if len(list.Args) == 1 && mayPass(list.Args[0], param) || len(t.overloads(n.Method, lookup, len(args)-1+len(list.Args))) > 0 {
+		return
+	}
+	n.Args = append(n.Args[:len(n.Args)-1], list.Args...)
 }
 
 // dropDefaults leaves out the last arguments if C# would supply just those.
@@ -326,13 +354,18 @@ func (t *typer) reflected(handle *tree.Node, result *types.Type) *tree.Node {
 	switch {
 	case m.IsConstructor():
 		return tree.Spell(result, "typeof(#).GetConstructor("+anyMember+", null, %, null)", m.Owner, params)
+	case m.IsGeneric() && m.IsStatic() && m.ParamCount() <= 16 && !slices.ContainsFunc(paramsOf(m), func(p *types.Type) bool { return p.Kind == types.ByRef }):
+		family, args := "Func`", append(slices.Clip(paramsOf(m)), tree.Must(m.Signature()).Return)
+		if args[len(args)-1].Kind == types.Void {
+			family, args = "Action`", args[:len(args)-1]
+		}
+		delegate := tree.Must(tree.Must(m.Module.Loader.CoreModule().FindType("System", family+strconv.Itoa(len(args)))).Instantiate(args...))
+		return tree.Spell(result, "%.Method", nil, &tree.Node{Op: tree.Delegate, Type: delegate, Method: m})
 	case m.IsGeneric():
-		signature := &tree.Node{Op: tree.Literal, Text: strconv.Itoa(len(m.Args)) + " && m_.GetParameters().Length == " + strconv.Itoa(m.ParamCount())}
-		if len(t.overloads(m, m.Owner, m.ParamCount())) > 0 {
+		if len(m.Owner.MethodsNamed(m.Name)) > 1 {
 			tree.Fail("C# cannot name the handle of the overloaded generic method %s", m.Name)
 		}
-		return tree.Spell(result, "System.Array.Find(typeof(#).GetMethods("+anyMember+"), m_ => m_.Name == % && m_.GetGenericArguments().Length == %).MakeGenericMethod(%)",
-			m.Owner, name(m.Name), signature, list(m.Args))
+		return tree.Spell(result, "typeof(#).GetMethod(%, "+anyMember+").MakeGenericMethod(%)", m.Owner, name(m.Name), list(m.Args))
 	}
 	return tree.Spell(result, "typeof(#).GetMethod(%, "+anyMember+", null, %, null)", m.Owner, name(m.Name), params)
 }

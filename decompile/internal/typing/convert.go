@@ -69,7 +69,7 @@ func (t *typer) as(n *tree.Node, want *types.Type) *tree.Node {
 		case typed.Type != want:
 		case inner.Op == tree.Lambda || inner.Op == tree.Collection || typed.Text == "implicit" && inner.Op != tree.Null:
 			return inner
-		case inner.Type != nil && inner.Op != tree.Const && (isWidening(inner.Type, want) || want.IsNullable() && inner.Type == want.Args[0]):
+		case inner.Type != nil && inner.Op != tree.Const && isWidening(inner.Type, want), want.IsNullable() && isExact(inner, want.Args[0]):
 			return inner
 		}
 	}
@@ -347,4 +347,14 @@ func isFixed(place *tree.Node) bool {
 		return len(place.Args) > 0 && place.Field.Owner.IsValueType() && isFixed(place.Args[0])
 	}
 	return false
+}
+
+// constantData refers to the bytes of a field in the image, which is where C# puts a constant span too.
+func (t *typer) constantData(f *types.Field) *tree.Node {
+	octet := t.Primitive(types.U1)
+	data := tree.Make(tree.Collection, nil)
+	for _, b := range tree.Must(f.Data()) {
+		data.Args = append(data.Args, tree.Int(octet, int64(b)))
+	}
+	return tree.Spell(octet.ByRefTo(), "System.Runtime.InteropServices.MemoryMarshal.GetReference((System.ReadOnlySpan<byte>)%)", nil, data)
 }

@@ -6,6 +6,7 @@
 package typing
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,13 +38,8 @@ func (t *typer) statement(n *tree.Node) *tree.Node {
 		args[1] = t.as(args[1], t.boolean())
 		args = []*tree.Node{args[0], args[2], args[3]}
 	case tree.Switch:
-		if args[0] = t.expr(args[0]); args[0].Kind() == types.Bool || args[0].Kind() == types.I || args[0].Kind() == types.U {
-			args[0] = t.convertTo(args[0], t.int32())
-		}
+		t.cases(n)
 		for _, c := range args[1:] {
-			for i, value := range c.Args[1:] {
-				c.Args[i+1] = t.as(value, args[0].Type)
-			}
 			t.statement(c.Args[0])
 		}
 		return n
@@ -94,6 +90,38 @@ func (t *typer) statement(n *tree.Node) *tree.Node {
 	}
 	for i, arg := range args {
 		args[i] = t.statement(arg)
+	}
+	return n
+}
+
+// cases types the value of a switch, and the constants that it is compared with.
+func (t *typer) cases(n *tree.Node) {
+	if n.Args[0] = t.expr(n.Args[0]); n.Args[0].Kind() == types.Bool || n.Args[0].Kind() == types.I || n.Args[0].Kind() == types.U {
+		n.Args[0] = t.convertTo(n.Args[0], t.int32())
+	}
+	for _, c := range n.Args[1:] {
+		for i, constant := range c.Args[1:] {
+			c.Args[i+1] = t.as(constant, n.Args[0].Type)
+		}
+	}
+}
+
+func (t *typer) choice(n *tree.Node) *tree.Node {
+	t.cases(n)
+	var first *tree.Node
+	anyExact := false
+	for _, arm := range n.Args[1:] {
+		if arm.Args[0].Op == tree.Throw {
+			t.statement(arm.Args[0])
+			continue
+		}
+		arm.Args[0], first = t.as(arm.Args[0], n.Type), cmp.Or(first, arm)
+		if anyExact = anyExact || isExact(arm.Args[0], n.Type); arm.Args[0].Op == tree.Lambda || n.Kind() < types.I4 {
+			arm.Args[0] = t.pin(arm.Args[0], n.Type)
+		}
+	}
+	if !anyExact {
+		first.Args[0] = t.pin(first.Args[0], n.Type)
 	}
 	return n
 }
@@ -151,6 +179,9 @@ func (t *typer) expr(n *tree.Node) *tree.Node {
 	case tree.Field, tree.Element, tree.Deref, tree.Length:
 		return t.place(n)
 	case tree.Addr:
+		if f := n.Args[0].Field; f != nil && f.HasRVA() && f.Owner.Name == symbols.Implementation {
+			return t.constantData(f)
+		}
 		n.Args[0] = t.expr(n.Args[0])
 	case tree.Assign, tree.Compound, tree.Postfix:
 		return t.assignment(n)
@@ -164,8 +195,14 @@ func (t *typer) expr(n *tree.Node) *tree.Node {
 		for i, arg := range n.Args {
 			n.Args[i] = t.as(arg, t.boolean())
 		}
+		if test := n.Args[0]; n.Op == tree.Not && test.Op == tree.Binary && test.Text == "==" && test.Method.Owner.Is(types.String) {
+			test.Text = "!="
+			return test
+		}
 	case tree.Cond:
 		return t.conditional(n, n.Type)
+	case tree.Choice:
+		return t.choice(n)
 	case tree.Coalesce:
 		return t.coalesce(n)
 	case tree.Access:
@@ -325,6 +362,7 @@ func (t *typer) assignment(n *tree.Node) *tree.Node {
 		n.Args[1] = t.reference(n.Args[1], place.Type, symbols.Ref)
 	case n.Op == tree.Assign:
 		n.Args[1] = t.as(n.Args[1], place.Type)
+		shortenDelegate(n.Args[1], place.Type)
 		return shorten(n)
 	case n.Operator == tree.Shl || n.Operator == tree.Shr:
 		if n.Args[1] = t.shiftCount(n.Args[1], n.Type); n.Operator == tree.Shr && n.Has(tree.Unsigned) && !lift.IsUnsigned(n.Type) {
@@ -409,7 +447,7 @@ func (t *typer) access(n *tree.Node) *tree.Node {
 
 func (t *typer) typeTest(n *tree.Node) *tree.Node {
 	operand := t.as(n.Args[0], t.object())
-	if operand.Type == nil || !canTest(operand.Type, n.Of) {
+	if operand.Type == nil || !canTest(operand.Type, n.Of) && (n.Op != tree.Is || !operand.Type.IsGenericParam()) {
 		operand = t.pin(operand, t.object())
 	}
 	n.Args[0] = operand

@@ -1,0 +1,4 @@
+Arithmetic.Run();
+await Statements.Run();
+Other.Declarations.Run();
+await Modern.Run();
