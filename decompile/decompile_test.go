@@ -162,7 +162,7 @@ func TestProjectPathsAreSafe(t *testing.T) {
 	for _, file := range files {
 		paths = append(paths, file.Path)
 	}
-	want := []string{"Properties/AssemblyInfo.cs", "Orphan.cs", "orphan_2.cs", "_con.cs", "___/escape.cs", "orphan.csproj"}
+	want := []string{"Properties/AssemblyInfo.cs", "Orphan.cs", "orphan_2.cs", "_con.cs", "_.._/escape.cs", "orphan.csproj"}
 	if !slices.Equal(paths, want) {
 		t.Errorf("paths %q, want %q", paths, want)
 	}

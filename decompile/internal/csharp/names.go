@@ -40,7 +40,8 @@ func (m *Module) memberNames(t *types.Type) memberNames {
 	return *m.members.Publish(t.ID, &names)
 }
 
-func (m *Module) findNamespaces() []string {
+// findNamespaces returns all that any file may import.
+func (m *Module) findNamespaces() map[string]bool {
 	f, set := m.File(), map[string]bool{"": true, "System": true, symbols.CompilerServices: true, interop: true}
 	for row := range f.Rows(metadata.TableTypeRef).All() {
 		set[f.TypeRef(row).Namespace] = true
@@ -50,7 +51,7 @@ func (m *Module) findNamespaces() []string {
 			set[name] = true
 		}
 	}
-	return slices.Sorted(maps.Keys(set))
+	return set
 }
 
 func (m *Module) findVisible() []*types.Module {
@@ -63,24 +64,43 @@ func (m *Module) findVisible() []*types.Module {
 	return modules
 }
 
-// isAmbiguous reports whether the simple name of a top-level type could mean another, or a namespace.
-func (m *Module) isAmbiguous(t *types.Type) bool {
-	if known, ok := m.ambiguous.Load(t); ok {
-		return known == true
-	}
-	_, imported := slices.BinarySearch(m.namespaces(), t.Namespace)
-	ambiguous := !imported || slices.ContainsFunc(m.namespaces(), func(namespace string) bool {
-		if slices.Contains(strings.Split(namespace, "."), t.Name) {
-			return true
+// findHomes gives, for the name of each type that an import could bring in, its namespace, or "*" if
+// several have it or it is also the name of a namespace.
+func (m *Module) findHomes() map[string]string {
+	imported, homes := m.findNamespaces(), map[string]string{}
+	add := func(namespace, name string) {
+		if home, known := homes[name]; imported[namespace] && !known {
+			homes[name] = namespace
+		} else if imported[namespace] && home != namespace {
+			homes[name] = "*"
 		}
-		return namespace != t.Namespace && slices.ContainsFunc(m.visible(), func(other *types.Module) bool {
-			f := other.File()
-			row := f.FindTypeDef(namespace, t.Name)
-			return row != 0 && (other == m.Module || f.TypeDef(row).Flags&metadata.TypeVisibilityMask == metadata.TypePublic) || f.FindExportedType(namespace, t.Name) != 0
-		})
-	})
-	m.ambiguous.Store(t, ambiguous)
-	return ambiguous
+	}
+	for _, other := range m.visible() {
+		f := other.File()
+		for row := range f.Rows(metadata.TableTypeDef).All() {
+			t := f.TypeDef(row)
+			if visibility := t.Flags & metadata.TypeVisibilityMask; visibility == metadata.TypePublic || visibility == metadata.TypeNotPublic && other == m.Module {
+				add(t.Namespace, t.Name)
+			}
+		}
+		for row := range f.Rows(metadata.TableExportedType).All() {
+			if t := f.ExportedType(row); t.Namespace != "" {
+				add(t.Namespace, t.Name)
+			}
+		}
+	}
+	for namespace := range imported {
+		for part := range strings.SplitSeq(namespace, ".") {
+			homes[part] = "*"
+		}
+	}
+	return homes
+}
+
+// isAmbiguous reports whether the simple name of a top-level type could mean something else.
+func (m *Module) isAmbiguous(t *types.Type) bool {
+	home, known := m.homes()[t.Name]
+	return !known || home != t.Namespace
 }
 
 // Namespace makes each part of a namespace legal.

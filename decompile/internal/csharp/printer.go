@@ -22,9 +22,8 @@ type Module struct {
 	*types.Module
 	pdb          *metadata.PDB
 	il           *disasm.Names
-	namespaces   func() []string        // all that any file may import
+	homes        func() map[string]string
 	visible      func() []*types.Module // in which an imported name may be found
-	ambiguous    sync.Map               // of type names, to bool
 	relaxed      sync.Map               // see relax.go
 	relaxedCount atomic.Int32
 	members      types.Table[memberNames]
@@ -33,7 +32,7 @@ type Module struct {
 // NewModule prepares to print m. pdb may be nil.
 func NewModule(m *types.Module, pdb *metadata.PDB) *Module {
 	module := &Module{Module: m, pdb: pdb, il: disasm.NewNames(m.File(), nil)}
-	module.namespaces, module.visible = sync.OnceValue(module.findNamespaces), sync.OnceValue(module.findVisible)
+	module.homes, module.visible = sync.OnceValue(module.findHomes), sync.OnceValue(module.findVisible)
 	return module
 }
 

@@ -39,7 +39,9 @@ func (p *printer) newClass(t *types.Type) *class {
 		if c.explicit == nil {
 			c.explicit = map[*types.Method]*types.Method{}
 		}
-		if m.Flags&metadata.MethodAccessMask == metadata.MethodPrivate && strings.Contains(m.Name, ".") && c.explicit[m] == nil {
+		own, _ := symbols.AccessorOf(m)
+		wanted, _ := symbols.AccessorOf(declared)
+		if own == wanted && m.Flags&metadata.MethodAccessMask == metadata.MethodPrivate && strings.Contains(m.Name, ".") && c.explicit[m] == nil {
 			c.explicit[m] = declared
 		} else if m.Name != declared.Name || m.Flags&metadata.MethodAccessMask != metadata.MethodPublic {
 			c.renamed = append(c.renamed, binding{m, declared})

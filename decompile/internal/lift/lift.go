@@ -92,6 +92,7 @@ func Body(f *tree.Function, code *types.Method) []*tree.Block {
 	l := &lifter{Function: f, code: code, context: code.Context(), graph: graph}
 	l.variables(body.Locals)
 	shape := &tree.Function{Blocks: l.skeleton()}
+	l.copyThis(shape.Blocks[0])
 	shape.Order()
 	l.states = make([]state, len(shape.Blocks))
 	for i := range l.states {
@@ -136,6 +137,16 @@ func (l *lifter) variables(signature metadata.Token) {
 			v.Name = names[i]
 		}
 		l.locals[i] = v
+	}
+}
+
+// copyThis moves this to a local if the code assigns to it, as F# does for a tail call.
+func (l *lifter) copyThis(entry *tree.Block) {
+	assigns := func(in flow.Instr) bool { return (in.Op == opcode.Starg || in.Op == opcode.Ldarga) && in.Operand == 0 }
+	if !l.code.IsStatic() && l.args[0] != nil && slices.ContainsFunc(l.graph.Instrs, assigns) {
+		l.args[0] = l.NewVar(tree.Slot, l.This.Type)
+		l.args[0].Name = "self"
+		entry.Stmts = append(entry.Stmts, tree.Store(l.args[0], tree.Use(l.This)))
 	}
 }
 

@@ -93,10 +93,7 @@ func (l *lifter) store(place, value *tree.Node) {
 	switch {
 	case place.Op == tree.Closure || place.Op == tree.Null:
 		l.discard(value)
-	case place.Op == tree.Local && place.Var.Kind == tree.This, place.Op == tree.Deref && place.Args[0].Reads(l.This) && l.in.Op == opcode.Stfld:
-		if l.in.Op != opcode.Stfld {
-			tree.Fail("this is assigned to")
-		}
+	case l.in.Op == opcode.Stfld && (place.Reads(l.This) || place.Op == tree.Deref && place.Args[0].Reads(l.This)): // a closure takes its copy of this
 	case place.Op == tree.Local && value.Op == tree.Local && l.adopts(place.Var, value.Var):
 	case l.needsFence(place):
 		exact := tree.Make(tree.Convert, place.Type, value)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/cil/cil/decompile/internal/symbols"
 	"github.com/cil/cil/decompile/internal/tree"
-	"github.com/cil/cil/decompile/internal/typing"
 	"github.com/cil/cil/internal/types"
 )
 
@@ -239,86 +238,4 @@ func (f *folder) listExpression(s site) bool {
 	s.setValue(tree.Make(tree.Collection, s.value.Type, elements...))
 	s.remove(1, len(elements)+2)
 	return true
-}
-
-// spanOfStack rewrites "p = stackalloc byte[n * size]; new Span<T>(p, n)", ready to inline p.
-func (f *folder) spanOfStack(s site, next *tree.Node) bool {
-	if symbols.IsSpan(s.value.Type) {
-		return s.v.Kind == tree.Temp
-	}
-	if v, value := next.Stored(); v != nil && value.Reads(s.v) && v.Type.Kind == types.Pointer && v.Stores == 1 && v.IsLocal() {
-		count := typing.Unscale(s.value.Args[0], v.Type.Elem)
-		if count != nil && s.value.Of.Kind == types.U1 {
-			s.v.Type, s.value.Type, s.value.Of, s.value.Args[0] = v.Type, v.Type, v.Type.Elem, count
-		}
-		return s.value.Type == v.Type
-	}
-	span := next.Find(func(n *tree.Node) bool {
-		return n.Op == tree.New && symbols.Is(n.Type, "Span`1") && len(n.Args) == 2 && n.Args[0].Reads(s.v)
-	})
-	if span == nil {
-		return false
-	}
-	count := typing.Unscale(s.value.Args[0], span.Type.Args[0])
-	if count == nil || !count.IsPure() || !tree.Equal(count, span.Args[1]) && (count.Op != tree.Const || !span.Args[1].IsInt(count.Int)) {
-		return false
-	}
-	count.Tally(-1)
-	s.v.Type, s.b.Stmts[s.i].Args[0].Type = span.Type, span.Type
-	s.value.Type, s.value.Of, s.value.Args[0] = span.Type, span.Type.Args[0], span.Args[1]
-	*span = *tree.Use(s.v)
-	return true
-}
-
-// interpolation folds the calls on a DefaultInterpolatedStringHandler.
-func (f *folder) interpolation(s site) bool {
-	if s.value.Op != tree.New || s.value.Type.Name != "DefaultInterpolatedStringHandler" || len(s.value.Args) != 2 || s.v.Stores != 1 || s.v.Loads > 0 {
-		return false
-	}
-	var parts []*tree.Node
-	for _, stmt := range s.rest() {
-		part := interpolatedPart(stmt, s.v)
-		if part == nil {
-			break
-		}
-		parts = append(parts, part)
-	}
-	next := s.next(len(parts) + 1)
-	if next == nil || s.v.Addrs != len(parts)+1 {
-		return false
-	}
-	end := (*next).Find(func(n *tree.Node) bool { return n.Calls("ToStringAndClear") && n.Args[0].Subject() == s.v })
-	if end == nil {
-		return false
-	}
-	v := f.NewVar(tree.Temp, end.Type)
-	v.Stores, v.Loads, s.v.Stores, s.v.Addrs = 1, 1, 0, 0
-	s.b.Stmts[s.i] = tree.Store(v, tree.Make(tree.Interpolate, end.Type, parts...))
-	*end = *tree.Use(v)
-	s.remove(1, len(parts))
-	return true
-}
-
-func interpolatedPart(stmt *tree.Node, handler *tree.Var) *tree.Node {
-	if stmt.Op != tree.Call || len(stmt.Args) < 2 || stmt.Args[0].Subject() != handler {
-		return nil
-	}
-	if stmt.Calls("AppendLiteral") && stmt.Args[1].Op == tree.String {
-		return stmt.Args[1]
-	}
-	if !stmt.Calls("AppendFormatted") {
-		return nil
-	}
-	part := &tree.Node{Op: tree.Format, Of: tree.Must(stmt.Method.Signature()).Params[0], Args: stmt.Args[1:2:2]}
-	for _, option := range stmt.Args[2:] {
-		switch {
-		case option.Op == tree.Const:
-			part.Int = option.Int
-		case option.Op == tree.String && option.Text != "" && !strings.ContainsAny(option.Text, "{}"):
-			part.Text = option.Text
-		case option.Op != tree.Null:
-			return nil
-		}
-	}
-	return part
 }

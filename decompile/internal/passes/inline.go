@@ -23,7 +23,7 @@ func (f *folder) statementRules(b *tree.Block, i int) bool {
 		return false
 	}
 	s := site{b, i, v, value}
-	return f.dropDead(s) || f.arrayInitializer(s) || f.objectInitializer(s) || f.interpolation(s) || f.inlineArray(s) || f.listExpression(s) ||
+	return f.dropDead(s) || f.arrayInitializer(s) || f.objectInitializer(s) || f.interpolation(s) || f.inlineArray(s) || f.listExpression(s) || f.stackInitializer(s) ||
 		f.inline(s) || f.propagate(s) || f.propagateAddress(s) || f.postfix(s) || f.chainAssignment(s)
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/cil/cil/decompile/internal/symbols"
 	"github.com/cil/cil/internal/corelib/builtin/library"
 	"github.com/cil/cil/metadata"
 )
@@ -36,7 +37,7 @@ type maker struct {
 // Make returns the stand-in for some AssemblyRef rows of f. With isCore it also defines the core types.
 func Make(f *metadata.File, missing []uint32, isCore bool) (*metadata.File, error) {
 	m := &maker{f: f, byRef: map[metadata.Token]*declaration{}}
-	m.Add(metadata.TableModule, 0, m.String("stand-in"), 0, 0, 0)
+	m.Add(metadata.TableModule, 0, m.String(symbols.StandInName), 0, 0, 0)
 	m.copyReferences()
 	m.all = []*declaration{{name: "<Module>"}}
 	if isCore {

@@ -106,3 +106,16 @@ func IsRecord(t *types.Type) bool {
 	equality := t.Definition.FindMethod("op_Equality", 2)
 	return equality != nil && IsGenerated(equality) && t.Definition.FindMethod("PrintMembers", 1) != nil
 }
+
+// StandInName is the name of the module that takes the place of missing references.
+const StandInName = "stand-in"
+
+// IsGuessed reports whether what t derives from and implements is unknown, for want of a reference.
+func IsGuessed(t *types.Type) bool {
+	for c := t; c != nil && !c.Is(types.Object) && !c.IsArray(); c = c.Base() {
+		if c.Module != nil && c.Module.Path == "" && c.Module.Name() == StandInName {
+			return true
+		}
+	}
+	return false
+}

@@ -227,7 +227,7 @@ func Reaches(t *types.Type, m *types.Method) bool {
 			}
 		}
 	}
-	return reached
+	return reached || IsGuessed(t)
 }
 
 // ParamName returns the name of m's parameter i, or makes one up.

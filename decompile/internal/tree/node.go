@@ -61,7 +61,7 @@ const (
 	Collection  // elements
 	Tuple       // elements
 	Init        // object, then Assigns and Calls on a Hole
-	StackAlloc  // Of; count, [ArrayInit]
+	StackAlloc  // Of; a count or an ArrayInit
 	FuncPtr     // Method
 	Delegate    // Method; [receiver]
 	Lambda      // Func; body

@@ -166,6 +166,8 @@ func (t *typer) convertTo(n *tree.Node, want *types.Type) *tree.Node {
 		return t.toReference(n, want)
 	case from.Kind == types.ByRef:
 		return t.convertTo(t.toPointer(n), want)
+	case from.IsReference() && want.IsReference() && symbols.IsGuessed(from):
+		return n // CIL that is valid converts only upwards without a cast
 	case want.Kind == types.Bool && (from.Underlying().Kind.IsPrimitive() || isPointer(from)):
 		return &tree.Node{Op: tree.Compare, Operator: tree.Ne, Type: want, Args: []*tree.Node{n, t.constant(0, from)}}
 	case from.Kind == types.Bool && !want.IsReference():
