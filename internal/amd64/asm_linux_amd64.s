@@ -69,6 +69,8 @@ TEXT handleSignal<>(SB), NOSPLIT|NOFRAME, $0-0
 	ZONE
 	CMPL DI, $const_interruptNumber
 	JEQ  interrupt
+	CMPL DI, $const_abortNumber
+	JEQ  elsewhere
 	CMPL info_code(SI), $0
 	JLE  chain // sent by a process
 	MOVQ info_address(SI), R10
@@ -114,10 +116,27 @@ next:
 	JMP     chain
 
 crash:
+	CMPL DI, $const_abortNumber
+	JEQ  abort
 	MOVQ R10, const_threadFaultAddress(R9)
 	MOVQ R9, context_r15(DX)
 	MOVQ const_threadCrashStub(R9), AX
 	MOVQ AX, context_rip(DX)
+	RET
+
+	// C has given up. The process ends as it would without Go, which would list its goroutines.
+abort:
+	LEAQ ·defaultAction(SB), SI
+	XORL DX, DX
+	MOVL $8, R10
+	MOVL $const_sigactionCall, AX
+	SYSCALL
+	MOVL $const_getpidCall, AX
+	SYSCALL
+	MOVL DI, SI
+	MOVL AX, DI
+	MOVL $const_killCall, AX
+	SYSCALL
 	RET
 
 fault:
@@ -156,10 +175,10 @@ TEXT ·signalHandlerAddress(SB), NOSPLIT, $0-8
 	MOVQ AX, ret+0(FP)
 	RET
 
-// func cpuid(leaf uint32) (a, b, c, d uint32)
-TEXT ·cpuid(SB), NOSPLIT, $0-24
+// func CPUID(leaf, subleaf uint32) (a, b, c, d uint32)
+TEXT ·CPUID(SB), NOSPLIT, $0-24
 	MOVL leaf+0(FP), AX
-	XORL CX, CX
+	MOVL subleaf+4(FP), CX
 	CPUID
 	MOVL AX, a+8(FP)
 	MOVL BX, b+12(FP)

@@ -5,7 +5,9 @@ import (
 	"sync"
 )
 
-func cpuid(leaf uint32) (a, b, c, d uint32)
+// CPUID runs that instruction.
+func CPUID(leaf, subleaf uint32) (a, b, c, d uint32)
+
 func xgetbv() uint32
 
 // level returns the processor's x86-64 level, as far as it matters here: 1, 2 or 3.
@@ -28,15 +30,15 @@ func detectLevel() int {
 		vectorState                                    = 6
 	)
 	has := func(bits, wanted uint32) bool { return bits&wanted == wanted }
-	_, _, basic, _ := cpuid(1)
+	_, _, basic, _ := CPUID(1, 0)
 	if !has(basic, ssse3|sse41|sse42|popcnt) {
 		return 1
 	}
 	if !has(basic, fma|osxsave|avx) || !has(xgetbv(), vectorState) {
 		return 2
 	}
-	_, structured, _, _ := cpuid(7) // there, since XSAVE needs leaf 13
-	_, _, extended, _ := cpuid(0x8000_0001)
+	_, structured, _, _ := CPUID(7, 0) // there, since XSAVE needs leaf 13
+	_, _, extended, _ := CPUID(0x8000_0001, 0)
 	if !has(structured, bmi1|avx2|bmi2) || !has(extended, lzcnt) {
 		return 2
 	}

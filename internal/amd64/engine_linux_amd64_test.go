@@ -29,7 +29,7 @@ func TestFaultsBecomeTraps(t *testing.T) {
 		want      ir.Trap
 	}{
 		{"v1 = load i32 v0 aux=8 width=4 mayfault", 0, ir.NullReference},
-		{"v1 = load i32 v0 aux=1000000 width=4 mayfault", 0, ir.NullReference},
+		{"v1 = load ref @static:1 width=8\n v2 = load i32 v1 aux=1000000 width=4 mayfault", 0, ir.NullReference},
 		{"v1 = load i32 v0 width=4 mayfault", 1 << 20, ir.AccessViolation},
 		{"v1 = load i32 v0 width=4 mayfault", 1 << 63, ir.AccessViolation},
 		{"movebytes @static:0 v0 i64:3000 mayfault", 0, ir.NullReference},

@@ -18,6 +18,10 @@ const interruptSignal = syscall.SIGURG
 //nolint:unused // go_asm.h passes them on
 const (
 	interruptNumber = int(interruptSignal)
+	abortNumber     = int(syscall.SIGABRT)
+	sigactionCall   = syscall.SYS_RT_SIGACTION
+	getpidCall      = syscall.SYS_GETPID
+	killCall        = syscall.SYS_KILL
 
 	threadInterruptWanted = link.ThreadInterruptWanted
 	threadFaultStub       = link.ThreadFaultStub
@@ -39,6 +43,7 @@ type sigaction struct {
 // Signals belong to the process, so this much is shared by all engines.
 var (
 	previousHandlers [32]uintptr
+	defaultAction    sigaction //nolint:unused // the handler uses it
 	signalsOnce      sync.Once
 	errSignals       error
 )
@@ -48,7 +53,7 @@ func signalHandlerAddress() uintptr
 // installSignalHandlers puts ours in front of Go's, with the same flags and so on the same stack.
 func installSignalHandlers() error {
 	signalsOnce.Do(func() {
-		for _, signal := range [...]syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, interruptSignal} {
+		for _, signal := range [...]syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGABRT, interruptSignal} {
 			var action sigaction
 			errno := setAction(signal, nil, &action)
 			if errno == 0 {

@@ -21,3 +21,6 @@ func NewAt(uintptr) (engine.Engine, error) { return New() }
 
 // HasAVX2 reports whether new engines use AVX2, BMI, FMA and LZCNT.
 func HasAVX2() bool { return false }
+
+// CPUID gives zeros.
+func CPUID(_, _ uint32) (a, b, c, d uint32) { return 0, 0, 0, 0 }

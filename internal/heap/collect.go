@@ -13,6 +13,8 @@ const (
 	collectNothing collection = iota
 	collectAsNeeded
 	collectYoung
+	collectYoungOnRequest
+	collectAllOnRequest
 	collectRest // what background marking has left
 	collectAll
 	collectToFit // all, closing even small gaps
@@ -43,8 +45,16 @@ func (h *Heap) collect(kind collection) {
 	if h.background != nil {
 		h.background.pause()
 	}
-	if kind == collectAsNeeded {
-		kind = h.choose()
+	requested := true
+	switch kind {
+	case collectYoungOnRequest:
+		kind = collectYoung
+	case collectAllOnRequest:
+		kind = collectAll
+	case collectAsNeeded:
+		kind, requested = h.choose(), false
+	default:
+		requested = false
 	}
 	full := kind != collectYoung
 	for m := range h.mutators {
@@ -55,6 +65,7 @@ func (h *Heap) collect(kind collection) {
 	h.traceRoots(full)
 	h.traceWeak(full)
 	h.tracer.end()
+	h.updateMiddle(full, requested)
 	h.sweep()
 	h.adapt(full, start)
 	if !full && (h.background != nil || h.backgroundDue()) {
@@ -241,7 +252,7 @@ func (h *Heap) adapt(full bool, start time.Time) {
 	} else {
 		h.policy.afterYoung(h.tracer.tally, start)
 	}
-	h.policy.young, h.policy.lastEnd = 0, time.Now()
+	h.policy.young, h.policy.promised, h.policy.lastEnd = 0, 0, time.Now()
 	if full || h.stats.Collections%collectionCycle == 0 {
 		h.giveBack(h.policy.spare())
 	}
@@ -252,7 +263,7 @@ func (h *Heap) count(full bool, pause time.Duration) {
 	if full {
 		h.stats.FullCollections++
 	}
-	h.stats.LastPause = pause
+	h.stats.LastPause, h.stats.LastWasFull, h.stats.Survived = pause, full, uint64(h.tracer.survived)
 	h.stats.TotalPause += pause
 	h.stats.LongestPause = max(h.stats.LongestPause, pause)
 }

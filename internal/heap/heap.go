@@ -21,9 +21,6 @@ import (
 // ErrOutOfMemory says that an object does not fit, even after collecting everything.
 var ErrOutOfMemory = errors.New("out of memory")
 
-// MaxGeneration is the generation of every object that has survived a collection.
-const MaxGeneration = 2
-
 // Config describes a heap. The functions run with the world stopped, and must not block.
 type Config struct {
 	// Limit is the most bytes in use. Zero means what the machine or container has.
@@ -51,6 +48,7 @@ type Heap struct {
 	pinned   span   // room for small objects that must never move
 	policy   policy
 	stats    Stats
+	middle   middleGeneration
 
 	permanent  []uintptr // the addresses of roots outside the heap
 	handles    handleTable
@@ -69,6 +67,8 @@ type Stats struct {
 	InUse           uint64 // by objects not yet found dead
 	Committed       uint64 // taken from the system
 	Limit           uint64
+	Survived        uint64 // bytes, the last collection
+	LastWasFull     bool
 	Finalizable     int // objects that wait for their finalizers
 
 	TotalPause, LongestPause, LastPause time.Duration
@@ -96,20 +96,31 @@ func (h *Heap) Close() error {
 // Contains reports whether an address lies in the range that the heap uses.
 func (h *Heap) Contains(address uintptr) bool { return address-h.base < h.size }
 
-// Generation returns 0 for a small object allocated since the last collection, or else MaxGeneration.
-func (h *Heap) Generation(object abi.Ref) int {
-	const largeForDotNet = 85_000
-	if offset := h.offsetOf(object); offset < h.size && !h.marked(offset) && SizeOf(object) < largeForDotNet {
-		return 0
-	}
-	return MaxGeneration
-}
-
 // AddPressure brings the next full collection nearer, on behalf of memory that finalizers free.
 func (h *Heap) AddPressure(bytes uint64) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.policy.addPressure(uintptr(min(bytes, maxReserve)))
+}
+
+// Postpone lets the program allocate so many bytes before the next collection, if the limit has room for them.
+func (h *Heap) Postpone(bytes uint64) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	p := &h.policy
+	if bytes > maxReserve || !p.fits(uintptr(bytes)) {
+		return false
+	}
+	// Buffers and lines are claimed whole, so more is claimed than objects fill.
+	p.promised = p.young + 2*uintptr(bytes) + minNursery
+	return true
+}
+
+// Resume ends what Postpone began.
+func (h *Heap) Resume() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.policy.promised = 0
 }
 
 // Stats returns the figures as of now.

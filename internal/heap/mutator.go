@@ -49,13 +49,18 @@ func (m *Mutator) Close() {
 // Allocated returns how many bytes the thread has ever allocated.
 func (m *Mutator) Allocated() uint64 { return m.allocated + uint64(m.next()-m.buffer.start) }
 
-// Collect collects the young objects or, for a generation above 0, all.
+// Collect collects the young objects or, for any generation but 0, all.
 func (m *Mutator) Collect(generation int) {
-	kind := collectYoung
-	if generation > 0 {
-		kind = collectAll
+	kind := collectYoungOnRequest
+	if generation != 0 {
+		kind = collectAllOnRequest
 	}
-	m.stop(func() { m.heap.collect(kind) })
+	m.stop(func() {
+		m.heap.collect(kind)
+		if generation == 1 {
+			m.heap.middle.collections.Add(1)
+		}
+	})
 }
 
 // New returns a zeroed object, and may collect first. length is that of an array or string.

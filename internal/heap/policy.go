@@ -27,6 +27,7 @@ type policy struct {
 
 	young     uintptr // claimed since the last collection
 	nursery   uintptr // how much may be
+	promised  uintptr // or this much, until the next collection
 	oldBytes  uintptr // in old objects
 	oldLines  uintptr // in the lines that hold them
 	gaps      uintptr // the part of the difference that compaction would free
@@ -67,6 +68,9 @@ func (p *policy) ranOut() { p.overdraft = grace }
 
 // due reports whether to collect before allocating an object.
 func (p *policy) due(size uintptr) bool {
+	if p.young+size <= p.promised {
+		return false
+	}
 	return p.young > 0 && p.young+size > p.nursery || p.debt > p.threshold
 }
 

@@ -11,6 +11,7 @@ type Vector struct {
 	Op        VectorOp
 	Lane      Lane // of the first operand, or of the result if that is a scalar
 	Immediate uint8
+	Code      uint16 // of VecMachine
 }
 
 // VectorOp works lane by lane, unless its comment says otherwise. Vector operands
@@ -43,7 +44,7 @@ const (
 	VecSqrt        // x
 	VecRound       // x; Immediate: a Rounding
 	VecFusedMulAdd // x, y, z
-	VecBlend       // mask, then, else. Each lane of the mask is all ones or all zeros
+	VecBlend       // mask, then, else. The top bit of each float or byte of the mask decides
 
 	VecBroadcast    // a scalar
 	VecExtract      // x of either size; Immediate: the index. Narrow lanes are zero-extended
@@ -53,10 +54,15 @@ const (
 	VecHalf         // V256; Immediate: 0 or 1. A V128
 	VecJoin         // V128, V128. A V256
 	VecPermuteWords // V256; Immediate: two bits for each 8 bytes of the result, to say where they come from
+
+	// For the x86-64 instructions that a program names. Operands and results may be scalars.
+
+	VecMachine    // x, [y]; Code: an x64.Op; Immediate, if that takes one
+	VecDivideWide // low word, high word, a greater divisor. The unsigned quotient; has MayFault, to stay behind its check
 )
 
 const vectorWords = "add sub mul div min max and or xor andnot equal greater atleast addsaturate subsaturate pack shufflebytes " +
-	"shl shr sqrt round fusedmuladd blend broadcast extract insert signbits convert half join permutewords"
+	"shl shr sqrt round fusedmuladd blend broadcast extract insert signbits convert half join permutewords machine dividewide"
 
 // Lane is the type of a vector's elements.
 type Lane uint8
@@ -127,12 +133,19 @@ func (x Vector) IsSupported() bool {
 }
 
 // Aux packs x.
-func (x Vector) Aux() int64 { return int64(x.Op) | int64(x.Lane)<<8 | int64(x.Immediate)<<16 }
+func (x Vector) Aux() int64 {
+	return int64(x.Op) | int64(x.Lane)<<8 | int64(x.Immediate)<<16 | int64(x.Code)<<24
+}
 
 // Vector unpacks the Aux of an OpVector.
-func (v *Value) Vector() Vector { return Vector{VectorOp(v.Aux), Lane(v.Aux >> 8), uint8(v.Aux >> 16)} }
+func (v *Value) Vector() Vector {
+	return Vector{VectorOp(v.Aux), Lane(v.Aux >> 8), uint8(v.Aux >> 16), uint16(v.Aux >> 24)}
+}
 
 func (x Vector) String() string {
+	if x.Op == VecMachine {
+		return "machine." + strconv.FormatUint(uint64(x.Code), 16) + "." + strconv.Itoa(int(x.Immediate))
+	}
 	return word(vectorWords, uint8(x.Op)) + "." + word(laneWords, uint8(x.Lane)) + when(x.Immediate != 0, "."+strconv.Itoa(int(x.Immediate)))
 }
 

@@ -10,12 +10,12 @@ import (
 
 // popPair takes two operands and widens the narrower, as an unsigned number if asked.
 func (t *Translator) popPair(unsigned bool) (x, y *ir.Value) {
-	t.top(2)
+	operands := t.top(2)
 	y, x = t.popScalar(), t.popScalar()
 	switch {
 	case x.Type == y.Type:
 	case x.Type.IsFloat() != y.Type.IsFloat():
-		t.invalid("%s cannot combine %s with %s (III.1.5)", t.frame.instr.Op, scalar(x), scalar(y))
+		t.invalid("%s cannot combine %s with %s (III.1.5)", t.frame.instr.Op, operands[0], operands[1])
 	case x.Type.IsFloat():
 		x, y = t.b.Op(ir.OpFloatResize, ir.F64, x), t.b.Op(ir.OpFloatResize, ir.F64, y)
 	case x.Type == ir.I32:
@@ -27,7 +27,8 @@ func (t *Translator) popPair(unsigned bool) (x, y *ir.Value) {
 }
 
 func (t *Translator) arithmetic(op opcode.Op) {
-	operation := operations[op]
+	operation, operands := operations[op], t.top(2)
+	native := operands[0].isNativeInt() || operands[1].isNativeInt()
 	x, y := t.popPair(op == opcode.AddOvfUn || op == opcode.SubOvfUn || op == opcode.MulOvfUn)
 	result := x.Type
 	switch {
@@ -42,6 +43,9 @@ func (t *Translator) arithmetic(op opcode.Op) {
 		result = ir.I64
 	}
 	t.pushValue(t.b.Op(operation, result, x, y))
+	if native {
+		t.markNativeInt()
+	}
 }
 
 // popNumber takes an integer, which the collector no longer follows if it was an address.

@@ -57,6 +57,7 @@ func (t *Translator) loadLength() {
 		length = t.b.Extend(ir.I64, length, 4, false)
 	}
 	t.pushValue(length)
+	t.markNativeInt()
 }
 
 // indexed returns the place of an element, given an unsigned index.

@@ -69,9 +69,12 @@ func (t *Translator) simpleInstruction(in *flow.Instr) bool {
 		t.shift(operations[op])
 	case opcode.Neg, opcode.Not:
 		t.unary(operations[op])
-	case opcode.ConvI1, opcode.ConvI2, opcode.ConvI4, opcode.ConvI8, opcode.ConvI,
-		opcode.ConvU1, opcode.ConvU2, opcode.ConvU4, opcode.ConvU8, opcode.ConvU:
+	case opcode.ConvI1, opcode.ConvI2, opcode.ConvI4, opcode.ConvI8,
+		opcode.ConvU1, opcode.ConvU2, opcode.ConvU4, opcode.ConvU8:
 		t.push(t.toInteger(t.popScalar(), kinds[op]))
+	case opcode.ConvI, opcode.ConvU:
+		t.push(t.toInteger(t.popScalar(), kinds[op]))
+		t.markNativeInt()
 	case opcode.ConvR4, opcode.ConvR8, opcode.ConvRUn:
 		t.toFloat(op)
 	default:

@@ -31,6 +31,9 @@ func (s *Shared) findIntrinsic(m *types.Method) intrinsic {
 	for owner.Namespace == "" && owner.Enclosing() != nil {
 		owner = owner.Enclosing()
 	}
+	if owner.Namespace == "System.Runtime.Intrinsics.X86" {
+		return s.instructionSetIntrinsic(m)
+	}
 	if strings.HasPrefix(owner.Namespace, "System.Runtime.Intrinsics") {
 		return hardwareIntrinsic(m)
 	}

@@ -17,6 +17,8 @@ func TestInvalidCILIsRefused(t *testing.T) {
 		{"into an instruction", "br.s 1 ldc.i4 7 pop ret", "IL_0000"},
 		{"left on the stack", `ldstr "x" ret`, "the stack must be empty when a void method returns (III.3.57). The stack is [string]"},
 		{"integer and float", "ldc.i4.1 ldc.r8 1 mul pop ret", "mul cannot combine int32 with float64"},
+		{"native int", "ldc.i4.1 conv.i ldc.i4.2 add ldc.r8 1 mul pop ret", "mul cannot combine native int with float64"},
+		{"native local", ".locals init (native int, int64) ldloc.0 ldloc.1 ldloc.0 conv.i8 ret", "The stack is [native int, int64, int64]"},
 		{"float as an integer", "ldc.r4 1 starg 0 ret", "float32 is used where int32 is needed"},
 		{"no such local", "ldloc.2 pop ret", "there is no local variable 2: the method has 0"},
 		{"ret in a try", ".try { ret } finally { endfinally }", "ret is inside a try block"},

@@ -170,13 +170,25 @@ func (t *Translator) unbox(box item, class *types.Type) ir.Place {
 	place, inner, done := t.temporary(t.shape(class)), class.Args[0], t.newJoin()
 	t.clear(place, t.shape(class))
 	if t.fork(ir.EQ, box.value, t.null(), &done) {
-		box = t.cast(box, inner)
+		t.checkExactBox(box, class)
 		t.b.Store(place, t.int32(1), 1)
 		t.store(t.nullableValue(place, class), t.shape(inner), t.load(payload(box), t.shape(inner), inner))
 		t.jump(&done)
 	}
 	t.land(&done)
 	return place
+}
+
+// checkExactBox makes sure that an object holds the very type that a Nullable does.
+func (t *Translator) checkExactBox(box item, nullable *types.Type) {
+	differs, done := t.newJoin(), t.newJoin()
+	t.fork(ir.NE, t.tableOf(box), t.table(nullable.Args[0]), &differs)
+	t.jump(&done)
+	if t.landCold(&differs) {
+		t.helper(HelperUnbox, ir.Void, box.value, t.table(nullable))
+		t.jump(&done)
+	}
+	t.land(&done)
 }
 
 // checkBox makes sure that an object can be unboxed as a class: an enum and its underlying type pass for each other.

@@ -69,7 +69,7 @@ func compareWithDotnet(t *testing.T, program string, args ...string) {
 }
 
 func TestCSharpPrograms(t *testing.T) {
-	for _, name := range []string{"tiers", "intrinsics"} {
+	for _, name := range []string{"tiers", "intrinsics", "x86"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			program := filepath.Join(t.TempDir(), name+".dll")

@@ -19,10 +19,11 @@ type pieces [ir.MaxResults]*ir.Value
 type facts uint8
 
 const (
-	exact    facts = 1 << iota // an object is null or of exactly its class, which is a value type for a box
-	nonNull                    // an object or an address
-	borrowed                   // a struct is still in its variable, for the next instruction to read; otherwise in a copy of its own
-	tableOf                    // a method table stands in for a System.Type that is about to be compared
+	exact     facts = 1 << iota // an object is null or of exactly its class, which is a value type for a box
+	nonNull                     // an object or an address
+	borrowed                    // a struct is still in its variable, for the next instruction to read; otherwise in a copy of its own
+	tableOf                     // a method table stands in for a System.Type that is about to be compared
+	nativeInt                   // an integer is one, as far as is known; only messages tell it from an int64
 )
 
 func scalar(v *ir.Value) item { return item{value: v, shape: scalarShapes[v.Type]} }
@@ -71,10 +72,23 @@ func (it *item) mergeFacts(other item, wasNull bool) {
 	}
 }
 
+func (it item) isNativeInt() bool {
+	if it.shape != int64Shape || it.class == nil {
+		return it.shape == int64Shape && it.facts&nativeInt != 0
+	}
+	kind := it.class.Kind
+	return kind == types.I || kind == types.U || kind == types.Pointer || kind == types.FnPtr
+}
+
+// markNativeInt says so of the top of the stack.
+func (t *Translator) markNativeInt() { t.stack[len(t.stack)-1].facts |= nativeInt }
+
 func (it item) String() string {
 	switch {
 	case it.isStruct() && it.class != nil:
 		return it.class.String()
+	case it.isNativeInt():
+		return "native int"
 	case it.shape == refShape && it.isNull():
 		return "null"
 	case it.shape == refShape && it.class != nil:

@@ -11,8 +11,7 @@ import (
 // Vector128<T>, Vector256<T> and Vector<T> are structs of one piece, passed by
 // address. An intrinsic loads its operands and stores its result in a temporary,
 // which the optimiser then removes. What has no intrinsic runs the library's own
-// body, which is written in terms of simpler operations. The classes for one
-// instruction set, such as Avx2, report that they are unsupported.
+// body, which is written in terms of simpler operations.
 
 // vectorType returns V128 or V256 for a type that is held in a vector register, else Void.
 func (s *Shared) vectorType(t *types.Type) ir.Type {
@@ -84,9 +83,11 @@ func (t *Translator) newVectorCall(c *call) (x vectorCall, ok bool) {
 	return x, ok
 }
 
-func laneOf(vector *types.Type) (ir.Lane, bool) {
+func laneOf(vector *types.Type) (ir.Lane, bool) { return laneOfKind(vector.Args[0].Kind) }
+
+func laneOfKind(kind types.Kind) (ir.Lane, bool) {
 	kinds := [...]types.Kind{types.I1, types.U1, types.I2, types.U2, types.I4, types.U4, types.I8, types.U8, types.R4, types.R8, types.I, types.U}
-	i := slices.Index(kinds[:], vector.Args[0].Kind)
+	i := slices.Index(kinds[:], kind)
 	if i > int(ir.LaneF64) {
 		i += int(ir.LaneI64) - int(ir.LaneF64) - 1
 	}
@@ -184,6 +185,16 @@ func (x *vectorCall) extract(v *ir.Value, index int) *ir.Value {
 
 func (x *vectorCall) insert(v, element *ir.Value, index int) *ir.Value {
 	return x.b.Vector(ir.V128, ir.Vector{Op: ir.VecInsert, Lane: x.lane, Immediate: uint8(index)}, v, element)
+}
+
+// fromScalar gives a V128 whose other lanes are zero.
+func (x *vectorCall) fromScalar(element *ir.Value) *ir.Value {
+	return x.insert(x.b.Const(ir.V128, 0), element, 0)
+}
+
+// signs gathers the top bit of each lane.
+func (x *vectorCall) signs(v *ir.Value) *ir.Value {
+	return x.b.Vector(ir.I32, ir.Vector{Op: ir.VecSignBits, Lane: x.lane}, v)
 }
 
 // vectorExpansion gives a call's result, or nil to decline.

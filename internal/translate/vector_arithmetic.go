@@ -202,7 +202,10 @@ func conditionNamed(name string) (ir.Cond, bool) {
 }
 
 func (x *vectorCall) compare(cond ir.Cond) *ir.Value {
-	a, b := x.arg(0), x.arg(1)
+	return x.compareValues(cond, x.arg(0), x.arg(1))
+}
+
+func (x *vectorCall) compareValues(cond ir.Cond, a, b *ir.Value) *ir.Value {
 	if cond == ir.LT || cond == ir.LE {
 		cond, a, b = cond.Swap(), b, a
 	}
@@ -233,7 +236,7 @@ func (x *vectorCall) testMask(mask *ir.Value, cond ir.Cond, full bool) *ir.Value
 	if full {
 		want = int(int32(int64(1)<<x.t.Size() - 1))
 	}
-	return x.b.Compare(cond, x.b.Vector(ir.I32, ir.Vector{Op: ir.VecSignBits, Lane: ir.LaneU8}, mask), x.int32(want))
+	return x.b.Compare(cond, x.as(ir.LaneU8).signs(mask), x.int32(want))
 }
 
 func mostSignificantBits(x *vectorCall) *ir.Value {
@@ -241,5 +244,5 @@ func mostSignificantBits(x *vectorCall) *ir.Value {
 	if x.lane.Size() == 2 {
 		x, v = x.as(ir.LaneU8), x.pack(x.as(ir.LaneU16).op(ir.VecShr, v, x.int32(8)), x.zero())
 	}
-	return x.b.Vector(ir.I32, ir.Vector{Op: ir.VecSignBits, Lane: x.lane}, v)
+	return x.signs(v)
 }

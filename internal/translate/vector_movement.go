@@ -24,7 +24,7 @@ func vectorMovement(name string) vectorExpansion {
 		return createVector
 	case "CreateScalar", "CreateScalarUnsafe":
 		return func(x *vectorCall) *ir.Value {
-			return x.resized(x.insert(x.b.Const(ir.V128, 0), x.args[0].value, 0), x.t)
+			return x.resized(x.fromScalar(x.args[0].value), x.t)
 		}
 	case "ToScalar":
 		return func(x *vectorCall) *ir.Value { return x.extract(x.arg(0), 0) }

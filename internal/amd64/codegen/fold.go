@@ -115,9 +115,10 @@ func (c *Compiler) movable(user, load *ir.Value) bool {
 		(c.values[load.ID].epoch == c.values[user.ID].epoch || load.Alias == ir.Immutable && !load.Has(ir.MayFault))
 }
 
-// farFromNull reports whether an access through null would miss the null page.
+// farFromNull reports whether an access through a null object would miss the null page.
+// Any other base may well be zero: it can be the offset, with the pointer in the index or the displacement.
 func farFromNull(access *ir.Value) bool {
-	return access.Has(ir.MayFault) && (access.Aux < 0 || access.Aux >= abi.NullPage-32)
+	return access.Has(ir.MayFault) && access.Args[0].Type == ir.Ref && (access.Aux < 0 || access.Aux >= abi.NullPage-32)
 }
 
 // foldLoad makes a whole-width load a memory operand of its user.

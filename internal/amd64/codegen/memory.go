@@ -27,7 +27,6 @@ func (c *Compiler) checkBase(v *ir.Value) {
 	if !farFromNull(v) {
 		return
 	}
-	// Unsafe code may compute a base that is not itself readable.
 	if base := c.use(v.Args[0], 0); !c.planning {
 		c.asm.Test(8, base)
 		c.asm.Branch(x64.Equal, c.trap(v, ir.NullReference))

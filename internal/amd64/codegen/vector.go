@@ -119,6 +119,10 @@ func (c *Compiler) vector(v *ir.Value) {
 		c.unaryVectorImm(v, permuteWords, x.Immediate)
 	case ir.VecConvert:
 		c.unaryVector(v, conversion(v))
+	case ir.VecMachine:
+		c.machine(v)
+	case ir.VecDivideWide:
+		c.divideWide(v)
 	case ir.VecFusedMulAdd:
 		c.fusedVector(v)
 	case ir.VecBlend:

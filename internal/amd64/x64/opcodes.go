@@ -33,6 +33,7 @@ const (
 	Tzcnt       = PF3 | Bsf
 	Lzcnt       = PF3 | Bsr
 	Popcnt      = PF3 | Map0F | 0xB8
+	Crc32       = PF2 | Map0F38 | 0xF1
 	Store    Op = 0x89 // the rest write or only read the operand
 	Test     Op = 0x85
 	Xchg     Op = 0x87

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/types"
@@ -83,9 +84,13 @@ func checkRange(c *vm.Call, ok bool, name, message string) {
 }
 
 // throwValue throws an ArgumentOutOfRangeException that shows the value, and says what it must be.
-func throwValue(c *vm.Call, name string, n int, must string) {
+func throwValue[T int | uint32](c *vm.Call, name string, n T, must string) {
 	exception := argumentException(c, "System.ArgumentOutOfRangeException", name, fmt.Sprintf("%s ('%d') must be %s.", name, n, must))
-	box := c.New(c.Loader.Primitive(types.I4))
+	kind := types.I4
+	if n > math.MaxInt32 {
+		kind = types.U4
+	}
+	box := c.New(c.Loader.Primitive(kind))
 	*abi.At[int32](payload(box)) = int32(n)
 	c.SetRef(exception, "_actualValue", box)
 	c.ThrowObject(exception)

@@ -39,14 +39,8 @@ func (l *Library) environmentNatives() corelib.Natives {
 			c.Wait(nil, c.Int(0))
 		},
 
-		"GC::Collect": func(c *vm.Call) { c.Collect(nonNegative(c, 0, "generation") > 0) },
-		"GC::CollectionCount": func(c *vm.Call) {
-			if stats := c.Heap.Stats(); nonNegative(c, 0, "generation") == 0 {
-				c.ReturnInt(stats.Collections)
-			} else {
-				c.ReturnInt(stats.FullCollections)
-			}
-		},
+		"GC::Collect":         func(c *vm.Call) { c.Mutator().Collect(nonNegative(c, 0, "generation")) },
+		"GC::CollectionCount": func(c *vm.Call) { c.ReturnInt(c.Heap.CollectionCount(nonNegative(c, 0, "generation"))) },
 		"GC::GetTotalMemory": func(c *vm.Call) {
 			if c.Bool(0) {
 				c.Collect(true)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/corelib"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
@@ -13,7 +14,7 @@ import (
 
 func searchNatives() corelib.Natives {
 	return corelib.Natives{
-		"String::Compare": compareStrings, "String::CompareOrdinal": compareStrings,
+		"String::Compare": compareStrings, "String::CompareOrdinal": compareOrdinal,
 		"String::Contains": func(c *vm.Call) {
 			s, sought := searchOperands(c)
 			c.ReturnBool(s.index(sought) >= 0)
@@ -82,6 +83,18 @@ func (t text) index(sought text) int {
 		}
 	}
 	return -1
+}
+
+// compareOrdinal takes an empty string's terminator for its first character, as .NET does.
+func compareOrdinal(c *vm.Call) {
+	if c.Ref(0) != 0 && c.Ref(1) != 0 {
+		first := func(i int) int { return int(*abi.At[uint16](vm.Data(c.Ref(i)))) }
+		if difference := first(0) - first(1); difference != 0 {
+			c.ReturnInt(difference)
+			return
+		}
+	}
+	compareStrings(c)
 }
 
 // compareStrings gives the difference of the first characters that differ, or else of the lengths. Null comes first.

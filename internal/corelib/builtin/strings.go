@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"fmt"
 	"slices"
 	"unicode"
 	"unicode/utf16"
@@ -32,7 +33,9 @@ func stringNatives() corelib.Natives {
 		"String::Substring": substring,
 		"String::Insert": func(c *vm.Call) {
 			s, start, part := this(c), c.Int(1), text(vm.Chars(required(c, 2, "value")))
-			atMost(c, "startIndex", start, len(s))
+			if uint(start) > uint(len(s)) { // .NET shows it unsigned
+				throwValue(c, "startIndex", uint32(start), fmt.Sprintf("less than or equal to '%d'", len(s)))
+			}
 			returnText(c, slices.Concat(s[:start], part, s[start:]))
 		},
 		"String::Remove":  removeFromString,

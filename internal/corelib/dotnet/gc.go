@@ -1,7 +1,7 @@
 package dotnet
 
 import (
-	"sync/atomic"
+	"math"
 	"time"
 
 	"github.com/cil/cil/internal/abi"
@@ -22,7 +22,7 @@ func (l *Library) RunFinalizers(t *vm.Thread) { t.Call(t.CoreMethod("System.GC",
 func (l *Library) bindGC(t *corelib.Table) {
 	allocated := func(c *vm.Call) { c.ReturnUint64(c.Heap.Stats().Allocated) }
 	t.Natives(corelib.Natives{
-		"GCInterface_Collect":                  func(c *vm.Call) { c.Collect(c.Int(0) != 0) },
+		"GCInterface_Collect":                  func(c *vm.Call) { c.Mutator().Collect(c.Int(0)) },
 		"GCInterface_WaitForPendingFinalizers": func(c *vm.Call) { c.WaitForFinalizers() },
 		"GCInterface_GetNextFinalizableObject": func(c *vm.Call) {
 			var finalizer uintptr
@@ -37,18 +37,9 @@ func (l *Library) bindGC(t *corelib.Table) {
 		"GCInterface_AddMemoryPressure":     func(c *vm.Call) { c.Heap.AddPressure(c.Uint64(0)) },
 		"GCInterface_RemoveMemoryPressure":  corelib.Zero,
 
-		"GC::GetMaxGeneration":      func(c *vm.Call) { c.ReturnInt(heap.MaxGeneration) },
-		"GC::GetGenerationInternal": func(c *vm.Call) { c.ReturnInt(c.Heap.Generation(c.Ref(0))) },
-		"GC::_CollectionCount": func(c *vm.Call) {
-			switch stats, generation := c.Heap.Stats(), c.Int(0); {
-			case generation == 0:
-				c.ReturnInt(stats.Collections)
-			case generation <= heap.MaxGeneration:
-				c.ReturnInt(stats.FullCollections)
-			default:
-				c.ReturnInt(0)
-			}
-		},
+		"GC::GetMaxGeneration":                      func(c *vm.Call) { c.ReturnInt(heap.MaxGeneration) },
+		"GC::GetGenerationInternal":                 getGeneration,
+		"GC::_CollectionCount":                      func(c *vm.Call) { c.ReturnInt(c.Heap.CollectionCount(c.Int(0))) },
 		"GC::GetMemoryInfo":                         getMemoryInfo,
 		"GCInterface_GetTotalMemory":                func(c *vm.Call) { c.ReturnUint64(c.Heap.Stats().InUse) },
 		"GC::GetAllocatedBytesForCurrentThread":     func(c *vm.Call) { c.ReturnUint64(c.Mutator().Allocated()) },
@@ -84,26 +75,12 @@ func (l *Library) bindGC(t *corelib.Table) {
 	bindGCSettings(t)
 }
 
-// bindGCSettings remembers the modes that a program asks for. The collector has only one.
-func bindGCSettings(t *corelib.Table) {
-	const notEnoughMemory, notInProgress, notApplicable = 1, 1, 4
-	var latency, compaction atomic.Int32 // less one, so that zero is the default
-	t.Natives(corelib.Natives{
-		"GCSettings::get_IsServerGC":       corelib.Zero,
-		"GCSettings::GetGCLatencyMode":     func(c *vm.Call) { c.ReturnInt(int(latency.Load() + 1)) },
-		"GCSettings::GetLOHCompactionMode": func(c *vm.Call) { c.ReturnInt(int(compaction.Load() + 1)) },
-		"GCSettings::SetLOHCompactionMode": func(c *vm.Call) { compaction.Store(c.Int32(0) - 1) },
-		"GCSettings::SetGCLatencyMode": func(c *vm.Call) {
-			latency.Store(c.Int32(0) - 1)
-			c.ReturnInt(0)
-		},
-		"GCInterface_StartNoGCRegion":        func(c *vm.Call) { c.ReturnInt(notEnoughMemory) },
-		"GCInterface_EndNoGCRegion":          func(c *vm.Call) { c.ReturnInt(notInProgress) },
-		"GC::_RegisterForFullGCNotification": corelib.Zero,
-		"GC::_CancelFullGCNotification":      corelib.Zero,
-		"GCInterface_WaitForFullGCApproach":  func(c *vm.Call) { c.ReturnInt(notApplicable) },
-		"GCInterface_WaitForFullGCComplete":  func(c *vm.Call) { c.ReturnInt(notApplicable) },
-	})
+func getGeneration(c *vm.Call) {
+	if object := c.Ref(0); c.Heap.Contains(uintptr(object)) {
+		c.ReturnInt(c.Heap.Generation(object))
+	} else {
+		c.ReturnInt(math.MaxInt32) // as for .NET's frozen objects
+	}
 }
 
 func allocateArray(c *vm.Call) {
@@ -122,6 +99,9 @@ func allocateArray(c *vm.Call) {
 
 func getMemoryInfo(c *vm.Call) {
 	stats, info := c.Heap.Stats(), c.Ref(0)
+	if stats.LastWasFull {
+		qcall.SetField(c.Thread, info, "_generation", int32(heap.MaxGeneration))
+	}
 	for name, value := range map[string]uint64{
 		"_highMemoryLoadThresholdBytes": stats.Limit / 10 * 9,
 		"_totalAvailableMemoryBytes":    stats.Limit,
@@ -129,6 +109,7 @@ func getMemoryInfo(c *vm.Call) {
 		"_heapSizeBytes":                stats.InUse,
 		"_totalCommittedBytes":          stats.Committed,
 		"_finalizationPendingCount":     uint64(stats.Finalizable),
+		"_promotedBytes":                stats.Survived,
 		"_index":                        uint64(stats.Collections),
 		"_pauseDuration0":               uint64(stats.LastPause / tick),
 	} {

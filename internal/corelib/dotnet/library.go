@@ -156,6 +156,9 @@ func (l *Library) Bind(m *types.Method) vm.Binding {
 			return binding
 		}
 	}
+	if m.IsRuntime() && m.Owner.IsDelegate() && (m.Name == "BeginInvoke" || m.Name == "EndInvoke") {
+		return vm.Binding{Native: func(c *vm.Call) { c.Throw("System.PlatformNotSupportedException", "") }}
+	}
 	if m.IsPInvoke() || m.IsInternalCall() {
 		return l.linker.Bind(m)
 	}

@@ -5,12 +5,18 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/amd64"
 	"github.com/cil/cil/internal/corelib"
 	"github.com/cil/cil/internal/corelib/dotnet/qcall"
 	"github.com/cil/cil/internal/vm"
 )
 
 func bindNumbers(t *corelib.Table) {
+	t.Natives(corelib.Natives{"X86BaseCpuId": func(c *vm.Call) {
+		answer := abi.At[[4]uint32](c.Ptr(0))
+		answer[0], answer[1], answer[2], answer[3] = amd64.CPUID(c.Uint32(1), c.Uint32(2))
+	}})
 	t.Overrides(corelib.Stubs{
 		"Number::Dragon4": func(s *corelib.Stub) {
 			if len(s.For.Args) == 0 {

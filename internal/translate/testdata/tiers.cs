@@ -180,8 +180,13 @@ unsafe class Tiers
         return sum;
     }
 
-    static void Main()
+    // The offset comes first, and is zero, while the displacement is far from it.
+    [System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+    static unsafe int AroundPointer(long offset, long address) => *(int*)(offset + address - 4) + *(int*)(offset + address + 80_000);
+
+    static unsafe void Main()
     {
+        fixed (int* numbers = Enumerable.Range(1, 30_000).ToArray()) Console.WriteLine(AroundPointer(0, (long)(numbers + 1)));
         for (int round = 0; round < 3; round++)
         {
             Wide wide = Nested(new Wide { Name = "n" }, 3, 0);

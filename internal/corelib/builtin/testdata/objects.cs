@@ -6,6 +6,12 @@ class Broken
 {
     static Broken() => throw new FormatException();
     public static void Touch() { }
+
+    public class Nested
+    {
+        static Nested() => throw new FormatException();
+        public static void Touch() { }
+    }
 }
 
 static class Program
@@ -81,6 +87,7 @@ static class Program
         Show(() => (long)(object)1);
         Show(() => ((string)null).Length);
         Do(Broken.Touch);
+        Do(Broken.Nested.Touch);
         try { throw new Custom(); }
         catch (Custom e) { Console.WriteLine(e.StackTrace.Trim()); }
     }

@@ -19,7 +19,7 @@ static class Program
         {
             Show(() => s.Substring(i));
             Show(() => s.Substring(2, i));
-            Show(() => s.Insert(Math.Abs(i), "+"));
+            Show(() => s.Insert(i, "+"));
             Show(() => s.Remove(i));
             Show(() => s.Remove(2, i));
             Show(() => s.IndexOf('l', i));
@@ -34,7 +34,7 @@ static class Program
             Show(() => s.IndexOf(t, StringComparison.OrdinalIgnoreCase));
             Show(() => s.Replace(t, "_"));
             Show(() => List(s.Split(t, StringSplitOptions.None)));
-            Show(() => string.Join(" ", string.Compare("hello", t), string.Compare("hello", t, true), Math.Sign(string.CompareOrdinal(t, "l")),
+            Show(() => string.Join(" ", string.Compare("hello", t), string.Compare("hello", t, true), string.CompareOrdinal(t, "l"),
                 string.IsNullOrEmpty(t), string.IsNullOrWhiteSpace(t), "hello".Equals(t, StringComparison.OrdinalIgnoreCase), t == "l"));
         }
         Show(() => s.Trim() + "|" + s.TrimStart() + "|" + s.TrimEnd(' ') + "|" + s.Trim(' ', 'H') + "|" + s.ToUpper() + s.ToLower() + s.Replace('l', 'L'));

@@ -1,6 +1,8 @@
 using System.Diagnostics;
 using System.Diagnostics.Tracing;
 using System.Runtime.ExceptionServices;
+using System.Runtime.Intrinsics;
+using System.Runtime.Intrinsics.X86;
 
 static unsafe class RuntimeTests
 {
@@ -50,6 +52,9 @@ static unsafe class RuntimeTests
 
         try { Again(); } catch (Exception e) { Show(() => new object[] { e, e.TargetSite, e.Source, e.HResult }); }
         Show(Here);
+        Show(() => new Action(Again).BeginInvoke(null, null));
+        Show(() => (int?)(object)DayOfWeek.Monday);
+        Show(() => AvxVnniInt8.IsSupported ? throw new PlatformNotSupportedException() : AvxVnniInt8.MultiplyWideningAndAdd(default, default(Vector128<sbyte>), default(Vector128<sbyte>)));
         Show(() => int.Parse("x"));
         Show(() => new List<int>().First());
         Show(() => new Uri("::"));
