@@ -1,6 +1,9 @@
 package types
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // ErrorKind says which exception .NET throws for an Error.
 type ErrorKind uint8
@@ -71,7 +74,20 @@ func (m *Module) badImage(format string, args ...any) *Error {
 
 func (m *Module) missingType(name string) *Error {
 	message := fmt.Sprintf("Could not load type '%s' from assembly '%s'%s.", name, m.Name(), m.location())
-	return &Error{Kind: TypeLoad, Name: name, Message: message, Absent: true}
+	return &Error{Kind: TypeLoad, Name: name, Message: message + m.genericNamesake(name), Absent: true}
+}
+
+// genericNamesake helps one who wrote List for List`1.
+func (m *Module) genericNamesake(fullName string) string {
+	const commonArities = 4
+	dot := strings.LastIndexByte(fullName, '.')
+	for arity := 1; arity <= commonArities; arity++ {
+		namespace, name := fullName[:max(dot, 0)], fmt.Sprintf("%s`%d", fullName[dot+1:], arity)
+		if f := m.File(); f.FindTypeDef(namespace, name) != 0 || f.FindExportedType(namespace, name) != 0 {
+			return " The name of a generic type ends in the number of its parameters, as in " + name + "."
+		}
+	}
+	return ""
 }
 
 func (m *Module) location() string {

@@ -2,7 +2,9 @@ package types
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/cil/cil/internal/diag"
 	"github.com/cil/cil/metadata"
 )
 
@@ -239,11 +241,12 @@ func (m *Module) missingMember(kind ErrorKind, parent *Type, ref metadata.Member
 	name := parent.String() + "::" + ref.Name
 	reader := SigReader{Module: m, Context: parent.Context(), placeholders: true}
 	what, wanted := "Field", name
+	alike := "" // how a member would print that differs only in what printing leaves out
 	var others []string
 	if kind == MissingMethod {
 		what = "Method"
 		if sig, err := reader.Method(ref.Signature); err == nil {
-			wanted = sig.declare(name)
+			wanted, alike = sig.declare(name), sig.declare(ref.Name)
 		}
 		for _, other := range parent.MethodsNamed(ref.Name) {
 			if sig, err := other.Signature(); err == nil {
@@ -253,13 +256,39 @@ func (m *Module) missingMember(kind ErrorKind, parent *Type, ref metadata.Member
 	} else {
 		if t, err := reader.Field(ref.Signature); err == nil {
 			wanted = t.String() + " " + name
+			alike = wanted
 		}
 		if other := parent.FindField(ref.Name); other != nil {
 			others = append(others, other.String())
 		}
 	}
 	message := fmt.Sprintf("%s not found: '%s' in assembly '%s'%s.", what, wanted, parent.Module.Name(), parent.Module.location())
-	return &Error{Kind: kind, Name: name, Message: message + alternatives(others)}
+	switch {
+	case slices.Contains(others, alike):
+		message += " A reference must spell the signature as it is declared: with !0 or !!0 for a generic parameter, the right one of class and valuetype, and any modifiers."
+	case len(others) == 0:
+		message += nearMember(kind, parent, ref.Name)
+	default:
+		message += alternatives(others)
+	}
+	return &Error{Kind: kind, Name: name, Message: message}
+}
+
+func nearMember(kind ErrorKind, parent *Type, name string) string {
+	var names []string
+	if kind == MissingMethod {
+		for _, m := range parent.Methods() {
+			names = append(names, m.Name)
+		}
+	} else {
+		for _, f := range parent.Fields() {
+			names = append(names, f.Name)
+		}
+	}
+	if near := diag.Nearest(name, slices.Values(names)); near != "" {
+		return " Did you mean " + near + "?"
+	}
+	return ""
 }
 
 func alternatives(others []string) string {

@@ -81,6 +81,8 @@ func TestErrorsNameWhatIsMissing(t *testing.T) {
 		{"ldtoken [Old]N.Loop", types.TypeLoad, "'N.Loop'"},
 		{"ldtoken [Old]N.Outer/Other", types.TypeLoad, "'N.Outer+Other' from assembly 'New' (New.il)"},
 		{"ldtoken class [New]Base<int32&>", types.TypeLoad, "'int32&' cannot be a generic argument"},
+		{"call void [New]Overloads::m()", types.MissingMethod, "Did you mean M?"},
+		{"call void class [New]Base<int8>::Put(int8)", types.MissingMethod, "with !0 or !!0 for a generic parameter"},
 		{"ldtoken !3", types.BadImage, "a generic parameter"},
 		{"ldsfld int64 [Old]N.Outer/Inner::count", types.MissingField, "There is 'int32 N.Outer/Inner::count'"},
 		{"call void [New]Overloads::M(int32)", types.MissingMethod, "'void Overloads::M(int32)' in assembly 'New'"},

@@ -34,3 +34,12 @@
   .method static int32 None() { call int32 IShape::Sides() ret } // invalid CallAbstract
   .method static int32 Wrong() { call int32 Calls::Sides<string>() ret } // invalid UnsatisfiedMethodInst
 }
+.class Nothing { .field void x } // invalid BadMetadata
+.class Arity { .field class [System.Runtime]System.Collections.Generic.IList`1<int32, int32> x } // invalid BadMetadata
+.class interface Undeclared { .method public abstract virtual void M(!!0 x) {} } // invalid BadMetadata
+.class AsClass { .field class [System.Runtime]System.Nullable`1<int32> x } // invalid BadMetadata
+.class AsParameter { .method static void M(int32 n, class [System.Runtime]System.DateTime x) { ret } } // invalid BadMetadata
+.class AsStruct { .method static void M() { .locals init (int32 n, valuetype [System.Runtime]System.Exception e) ret } } // invalid BadMetadata
+.class Returning { .method int32 .ctor() { ldnull throw } } // invalid CtorSig
+.class Valueless { .field static literal int32 x } // unverifiable MissingConstant
+.class Imported { .method static pinvokeimpl("c") void M<T>() {} } // invalid BadMetadata

@@ -118,7 +118,13 @@ func (c *Checker) declareVariables(body *metadata.Body) (err error) {
 	for i, t := range c.own.sig.Params {
 		c.args = append(c.args, c.declare(t, argument(t, c.own.contract.param(i))))
 	}
+	written := metadata.NewSigReader(c.module.File().StandAloneSig(body.Locals.Row()).Signature)
+	written.Byte()
+	written.Count()
 	for i, local := range locals {
+		for _, p := range appendMisnamed(nil, c.method.Token, &written, local.Type) {
+			c.add(p)
+		}
 		if local.Type.Kind == types.Void {
 			return fmt.Errorf("local %d has the type void", i)
 		}

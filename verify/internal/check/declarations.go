@@ -65,6 +65,11 @@ func (r *rowChecker) field(token metadata.Token, field metadata.FieldRow, global
 	r.require(field.Flags&metadata.FieldAccessMask <= metadata.FieldPublic, token, "a field has an unknown accessibility")
 	r.require(static || !global, token, "a global field must be static")
 	r.require(static || !literal, token, "a literal field must be static")
+	if literal {
+		if _, ok := r.ConstantOf(token); !ok {
+			r.problems = append(r.problems, problemWith(token, Unverifiable, "MissingConstant", "a literal field has no value"))
+		}
+	}
 	if field.Flags&metadata.FieldHasRVA != 0 {
 		_, ok := r.FieldRVAOf(token.Row())
 		r.require(ok && static, token, "a field with data must be static and have a FieldRVA row")
@@ -82,6 +87,7 @@ func (r *rowChecker) method(token metadata.Token, method metadata.MethodDefRow, 
 	if method.Flags&metadata.MethodPInvokeImpl != 0 && method.RVA == 0 {
 		_, ok := r.ImplMapOf(token)
 		r.require(ok && static, token, "a pinvokeimpl method must be static and name a library")
+		r.require(r.GenericParams(token).Len() == 0, token, "a pinvokeimpl method cannot be generic")
 	}
 	suppliedElsewhere := method.Flags&(metadata.MethodAbstract|metadata.MethodPInvokeImpl) != 0 ||
 		method.ImplFlags&(metadata.ImplInternalCall|metadata.ImplCodeTypeMask) != 0

@@ -22,6 +22,9 @@ func (c *Checker) Type(module *types.Module, token metadata.Token) (*types.Type,
 	for _, v := range violations {
 		problems = append(problems, loadProblem(v.Token, v.Rule, v.Err))
 	}
+	if len(violations) == 0 {
+		problems = append(problems, memberSignatures(t)...)
+	}
 	declared := t.DeclaredInterfaces()
 	for i, iface := range declared {
 		if slices.Contains(declared[:i], iface) {
