@@ -20,3 +20,16 @@ func (r Ref) Table() *MethodTable { return At[MethodTable](*At[uintptr](uintptr(
 
 // Length returns the number of elements of an array or string.
 func (r Ref) Length() int { return int(*At[uint32](uintptr(r) + LengthOffset)) }
+
+// Load reads an integer of 1, 2, 4 or 8 bytes, zero-extended.
+func Load(address uintptr, width uint8) uint64 {
+	switch width {
+	case 1:
+		return uint64(*At[uint8](address))
+	case 2:
+		return uint64(*At[uint16](address))
+	case 4:
+		return uint64(*At[uint32](address))
+	}
+	return *At[uint64](address)
+}

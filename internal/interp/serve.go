@@ -17,7 +17,7 @@ func (t *Thread) serve(in *instruction) bool {
 		t.compute(f, in)
 	case op == opLoadSigned && f.address(in) >= abi.NullPage:
 		extension := ir.Unary{Op: ir.OpSignExtend, From: ir.I64, To: integerType(in.detail[2]), Detail: in.detail[1]}
-		f.set(in.to, extension.Evaluate(load(f.address(in), in.detail[1])))
+		f.set(in.to, extension.Evaluate(abi.Load(f.address(in), in.detail[1])))
 	case op <= opStoreRef, op == opNullCheck:
 		t.trap(ir.NullReference)
 	case op == opLoop:

@@ -8,16 +8,6 @@ import (
 	"github.com/cil/cil/internal/mem"
 )
 
-func load(address uintptr, width uint8) uint64 {
-	switch width {
-	case 1:
-		return uint64(*abi.At[uint8](address))
-	case 2:
-		return uint64(*abi.At[uint16](address))
-	}
-	return uint64(*abi.At[uint32](address))
-}
-
 func (t *Thread) accessMemory(f frame, in *instruction) {
 	switch to := uintptr(f.word(in.a)); in.op {
 	case opAlloca:

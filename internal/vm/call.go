@@ -96,7 +96,7 @@ func (t *Thread) appendStruct(words []uint64, shape *translate.Shape, value uint
 		return append(words, uint64(address))
 	}
 	for _, piece := range shape.Layout.Pieces {
-		words = append(words, loadWord(value+uintptr(piece.Offset), piece.Width))
+		words = append(words, abi.Load(value+uintptr(piece.Offset), piece.Width))
 	}
 	return words
 }
@@ -111,18 +111,6 @@ func scalarWord(shape *translate.Shape, arg uint64) uint64 {
 		return uint64(uint32(int32(arg) << unused >> unused))
 	}
 	return uint64(uint32(arg) << unused >> unused)
-}
-
-func loadWord(address uintptr, width uint8) uint64 {
-	switch width {
-	case 1:
-		return uint64(*abi.At[uint8](address))
-	case 2:
-		return uint64(*abi.At[uint16](address))
-	case 4:
-		return uint64(*abi.At[uint32](address))
-	}
-	return *abi.At[uint64](address)
 }
 
 func storePieces(to uintptr, layout *ir.Layout, words []uint64) {

@@ -195,11 +195,11 @@ func (c *Call) ReturnStruct(address uintptr) {
 		copy(to, abi.Slice[byte](address, len(to)))
 	case shape.Layout != nil:
 		for i, piece := range shape.Layout.Pieces {
-			c.results[i] = loadWord(address+uintptr(piece.Offset), piece.Width)
+			c.results[i] = abi.Load(address+uintptr(piece.Offset), piece.Width)
 			c.Pin(Ref(c.results[i]))
 		}
 	case shape.Type != ir.Void:
-		c.results[0] = loadWord(address, shape.Width)
+		c.results[0] = abi.Load(address, shape.Width)
 		c.Pin(Ref(c.results[0]))
 	}
 }
