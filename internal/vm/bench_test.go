@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/cil/cil/internal/launch"
+	"github.com/cil/cil/internal/launch/launchtest"
 	"github.com/cil/cil/internal/vm"
 )
 
@@ -39,7 +40,7 @@ func BenchmarkOperations(b *testing.B) {
 	if err := os.WriteFile(path, []byte(operations), 0o644); err != nil {
 		b.Fatal(err)
 	}
-	rt, _, _ := start(b, launch.Options{Config: vm.Config{Program: path, Debug: vm.Debug{Optimize: true}}, Library: launch.Builtin})
+	rt, _, _ := launchtest.Start(b, launch.Options{Config: vm.Config{Program: path, Debug: vm.Debug{Optimize: true}}, Library: launch.Builtin})
 	measure := func(name string, repeat func(t *vm.Thread, n int)) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/launch"
+	"github.com/cil/cil/internal/launch/launchtest"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
 )
@@ -48,7 +49,7 @@ func guestClass(t *vm.Thread, name string) *types.Type {
 }
 
 func TestExceptionBecomesError(t *testing.T) {
-	rt, _, stderr := start(t, guestOptions(t))
+	rt, _, stderr := launchtest.Start(t, guestOptions(t))
 	divide := func(a, b uint64) (quotient int32, err error) {
 		err = rt.Visit(context.Background(), func(t *vm.Thread) { quotient = int32(t.Call(guestClass(t, "Guest").FindMethod("Divide", 2), a, b)) })
 		return quotient, err
@@ -65,7 +66,7 @@ func TestExceptionBecomesError(t *testing.T) {
 func TestGoroutinesShareARuntimeUnderStress(t *testing.T) {
 	options := guestOptions(t)
 	options.Debug.GCStress = 1
-	rt, _, _ := start(t, options)
+	rt, _, _ := launchtest.Start(t, options)
 	var group sync.WaitGroup
 	for n := range int32(16) {
 		group.Go(func() {
@@ -91,7 +92,7 @@ func TestGoroutinesShareARuntimeUnderStress(t *testing.T) {
 }
 
 func TestStopEndsALoopAndAWait(t *testing.T) {
-	rt, _, _ := start(t, guestOptions(t))
+	rt, _, _ := launchtest.Start(t, guestOptions(t))
 	ended := make(chan error)
 	go func() {
 		ended <- rt.Visit(context.Background(), func(t *vm.Thread) { t.Call(guestClass(t, "Guest").FindMethod("Spin", 0)) })
@@ -118,7 +119,7 @@ func TestStopEndsALoopAndAWait(t *testing.T) {
 func TestCloseLeavesNoGoroutines(t *testing.T) {
 	options, before := guestOptions(t), runtime.NumGoroutine()
 	for range 50 {
-		rt, _, _ := start(t, options)
+		rt, _, _ := launchtest.Start(t, options)
 		err := rt.Visit(context.Background(), func(t *vm.Thread) {
 			sleeper := t.NewThread()
 			sleeper.SetBackground(true)
@@ -139,7 +140,7 @@ func TestCloseLeavesNoGoroutines(t *testing.T) {
 func BenchmarkRunFromText(b *testing.B) {
 	options := guestOptions(b)
 	for b.Loop() {
-		rt, _, _ := start(b, options)
+		rt, _, _ := launchtest.Start(b, options)
 		if _, err := rt.RunMain(); errors.Join(err, rt.Close()) != nil {
 			b.Fatal(err)
 		}
