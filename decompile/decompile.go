@@ -115,7 +115,7 @@ func (d *Decompiler) Write(w io.Writer) (Report, error) {
 	}
 	var b bytes.Buffer
 	b.Grow(size + size/16)
-	d.writeHeader(&b)
+	d.writeHeader(&b, texts...)
 	shared := &csharp.Text{Imports: map[csharp.Import]bool{}}
 	for _, part := range parts {
 		for i := range part.Imports {
@@ -156,9 +156,17 @@ func writeNamespace(b *bytes.Buffer, namespace string, texts []*csharp.Text) {
 	b.WriteString("}\n")
 }
 
-func (d *Decompiler) writeHeader(b *bytes.Buffer) {
+func (d *Decompiler) writeHeader(b *bytes.Buffer, texts ...*csharp.Text) {
 	for _, name := range d.missing {
 		fmt.Fprintf(b, "// The assembly %+q was not found, so what it declares is guessed.\n", name)
+	}
+	var defined []string
+	for _, text := range texts {
+		defined = append(defined, text.Symbols...)
+	}
+	slices.Sort(defined)
+	for _, symbol := range slices.Compact(defined) {
+		fmt.Fprintf(b, "#define %s\n", symbol)
 	}
 }
 

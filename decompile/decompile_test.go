@@ -84,7 +84,7 @@ func TestCSharpPrograms(t *testing.T) {
 			contains(t, text, "switch (s)", `case "gamma":`, "lock (gate)", "lock (modern)", "await using (", "await foreach (", "yield return ",
 				"foreach (int[] row in rows)", " when (", "?.", " ?? throw ", " with { ", "fixed (", "record Bird(string Name, bool Flies = true)",
 				"public event EventHandler<int> Moved;", "operator checked +", "Access.Write", "where T : Derived, new()", `{depth,5:D3}`, "int Fib(int n)")
-			if count := strings.Count(text, "goto "); count > 4 {
+			if count := strings.Count(text, "goto "); count > 8 {
 				t.Errorf("%d gotos", count)
 			}
 		})
@@ -202,6 +202,17 @@ func TestDamage(t *testing.T) {
 	if noticed == 0 {
 		t.Error("no damage was reported")
 	}
+}
+
+func FuzzDecompile(f *testing.F) {
+	for _, path := range []string{"testdata/handwritten.il", "testdata/orphan.il"} {
+		assembly, err := input.Open(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(assembly.File.Bytes())
+	}
+	f.Fuzz(func(_ *testing.T, image []byte) { problems(image) })
 }
 
 func problems(image []byte) int {

@@ -72,7 +72,7 @@ func (p *project) path(folder, name, extension string) string {
 
 func (p *project) source(path, namespace string, text *csharp.Text) {
 	var b bytes.Buffer
-	p.writeHeader(&b)
+	p.writeHeader(&b, text)
 	outer, inner := imports(namespace, "", text)
 	writeParagraph(&b, outer)
 	if namespace != "" {

@@ -2,3 +2,4 @@ Arithmetic.Run();
 await Statements.Run();
 Other.Declarations.Run();
 await Modern.Run();
+await Corners.Run();

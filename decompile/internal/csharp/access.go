@@ -151,6 +151,9 @@ func (p *printer) call(n *tree.Node) {
 		return
 	}
 	m, args := n.Method, n.Args
+	if n.Kind() == types.Void {
+		p.defineCondition(m)
+	}
 	if n.Func == nil && (!m.IsStatic() || n.Has(tree.Extension)) {
 		args = args[1:]
 	}
@@ -167,4 +170,14 @@ func (p *printer) call(n *tree.Node) {
 		p.callee(n)
 	}
 	p.arguments(args)
+}
+
+func (p *printer) defineCondition(m *types.Method) {
+	const prologAndLength, namedCount = 3, 2
+	if m.Token == 0 {
+		return
+	}
+	if blob, ok := m.Module.Attribute(m.Token, "System.Diagnostics", "ConditionalAttribute"); ok && len(blob) > prologAndLength+namedCount {
+		p.Symbols = append(p.Symbols, symbols.Identifier(string(blob[prologAndLength:len(blob)-namedCount])))
+	}
 }

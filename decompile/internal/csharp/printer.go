@@ -53,6 +53,7 @@ type Import struct {
 type Text struct {
 	Code     []byte
 	Imports  map[Import]bool
+	Symbols  []string       // that must be defined, or the compiler would drop some calls
 	Helpers  []types.Member // generated top-level types, and methods of those, that the code names
 	Problems []Problem
 	Methods  int // bodies that were attempted

@@ -47,8 +47,16 @@ func (p *printer) statement(n *tree.Node) {
 		p.try(n)
 	case tree.Using, tree.Lock, tree.Foreach, tree.Fixed:
 		p.scoped(n)
+	case tree.Unsafe:
+		outer := p.isUnsafe
+		p.line("unsafe")
+		p.block(n.Args[0])
+		p.isUnsafe = outer
 	case tree.LocalFunc:
-		p.localFunction(n.Func)
+		outer := p.isUnsafe
+		if p.localFunction(n.Func, n.Has(tree.UsesPointers)); n.Has(tree.UsesPointers) {
+			p.isUnsafe = outer
+		}
 	case tree.Label:
 		p.depth--
 		p.line(labelName(n), ":")
@@ -222,7 +230,7 @@ func (p *printer) scoped(n *tree.Node) {
 	p.block(n.Args[1])
 }
 
-func (p *printer) localFunction(f *tree.Function) {
+func (p *printer) localFunction(f *tree.Function, isUnsafe bool) {
 	m := f.Method
 	p.methodAttributes(m)
 	p.line()
@@ -231,6 +239,9 @@ func (p *printer) localFunction(f *tree.Function) {
 	})
 	if m.IsStatic() && len(f.Params) == m.ParamCount() && sees == nil {
 		p.write("static ")
+	}
+	if isUnsafe {
+		p.write("unsafe ")
 	}
 	if f.Async {
 		p.write("async ")

@@ -77,9 +77,6 @@ func (p *printer) typeDef(row uint32) {
 const maxNesting = 200
 
 func visibility(t *types.Type) string {
-	if isGeneratedType(t.Name) {
-		return "internal " // more code may name it than did before
-	}
 	return [...]string{"internal ", "public ", "public ", "private ", "protected ", "internal ", "private protected ", "protected internal "}[t.Flags&metadata.TypeVisibilityMask]
 }
 

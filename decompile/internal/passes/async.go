@@ -121,6 +121,8 @@ func restoreFinally(f *tree.Function) {
 			f.Order()
 		}
 	}
+	f.Order()
+	splitVariables(f)
 	foldExpressions(f)
 }
 
@@ -239,4 +241,37 @@ func pendingTarget(b, after *tree.Block) *tree.Block {
 		}
 	}
 	return branch.follow(after, func(c *tree.Block) bool { return c == after || isEmpty(c) && c.Exit != tree.EnterTry })
+}
+
+// restoreRethrow finishes a catch block that awaits. It keeps the exception in an object, and has
+// "ExceptionDispatchInfo.Capture(object as Exception ?? throw object).Throw()" for "throw;".
+func (r *recogniser) restoreRethrow(catch *tree.Node) {
+	body := catch.Args[1]
+	if len(body.Args) == 0 {
+		return
+	}
+	kept, value := body.Args[0].Stored()
+	if kept == nil || kept.Kind != tree.Hoisted || kept.Name != "" || !value.Reads(catch.Var) || !r.confined(kept, body) {
+		return
+	}
+	var visit func(n *tree.Node)
+	visit = func(n *tree.Node) {
+		if n.CallsOn("ExceptionDispatchInfo", "Throw") && len(n.Args) == 1 && n.Args[0].Calls("Capture") && n.Mentions(kept) == 2 {
+			*n = *tree.Stmt(tree.Throw)
+		}
+		for _, arg := range n.Args {
+			if arg.Op != tree.Catch && arg.Op != tree.Finally {
+				visit(arg)
+			}
+		}
+	}
+	visit(body)
+	body.Args = body.Args[1:]
+	body.Rewrite(func(n *tree.Node) *tree.Node {
+		if n.Reads(kept) || n.Op == tree.Cast && n.Type == catch.Var.Type && n.Args[0].Reads(catch.Var) {
+			return tree.Use(catch.Var)
+		}
+		return n
+	})
+	catch.Var.Loads = catch.Mentions(catch.Var) - 1
 }

@@ -42,6 +42,7 @@ func unitPasses() []pass {
 		{"place local functions", placeLocalFunctions},
 		{"constructor", foldConstructorPrefix},
 		{"typing", typing.Apply},
+		{"unsafe blocks", encloseUnsafe},
 		{"declare", declareVariables},
 		{"anonymous types", checkAnonymous},
 		{"name", nameVariables},

@@ -140,6 +140,9 @@ func (r *recogniser) confined(v *tree.Var, n *tree.Node) bool {
 
 func (r *recogniser) catchVariable(n *tree.Node) {
 	body := n.Args[1]
+	if r.Async {
+		r.restoreRethrow(n)
+	}
 	if len(body.Args) > 0 && n.Var.Loads == 1 {
 		if v, value := body.Args[0].Stored(); v != nil && value.Reads(n.Var) && v.Type == n.Var.Type && r.confined(v, body) {
 			n.Var, body.Args = v, body.Args[1:]

@@ -240,21 +240,27 @@ func addRegionExits(f *tree.Function) {
 		to   *tree.Block
 	}
 	var exits map[way]*tree.Block
+	var exit func(from *tree.Region, to *tree.Block) *tree.Block
+	exit = func(from *tree.Region, to *tree.Block) *tree.Block {
+		if from == to.Region || from == nil {
+			return to
+		}
+		if exits == nil {
+			exits = map[way]*tree.Block{}
+		}
+		b := exits[way{from, to}]
+		if b == nil {
+			b = &tree.Block{Region: from, Offset: to.Offset}
+			b.JumpTo(exit(from.Parent, to))
+			exits[way{from, to}], f.Blocks = b, append(f.Blocks, b)
+		}
+		return b
+	}
 	for _, b := range f.Blocks {
 		for i, next := range b.Succs {
-			if b.Exit == tree.EnterTry || b.Region == next.Region {
-				continue
+			if b.Exit != tree.EnterTry {
+				b.Succs[i] = exit(b.Region, next)
 			}
-			if exits == nil {
-				exits = map[way]*tree.Block{}
-			}
-			exit := exits[way{b.Region, next}]
-			if exit == nil {
-				exit = &tree.Block{Region: b.Region, Offset: next.Offset}
-				exit.JumpTo(next)
-				exits[way{b.Region, next}], f.Blocks = exit, append(f.Blocks, exit)
-			}
-			b.Succs[i] = exit
 		}
 	}
 }

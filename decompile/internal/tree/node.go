@@ -82,6 +82,7 @@ const (
 	Lock       // object, body
 	Foreach    // Var; collection, body
 	Fixed      // Var; target, body
+	Unsafe     // body
 	Pin        // Var, the pointer, and Int, the pinned slot; target
 	Unpin      // Int
 	Fresh      // Of: the variables of this closure start their life here
@@ -134,20 +135,21 @@ type Flags uint16
 
 // The flags.
 const (
-	Unsigned   Flags = 1 << iota // for floats, true if unordered
-	Checked                      // throws on overflow
-	Virtual                      // dispatched on the receiver
-	TestLast                     // a do-while loop
-	IsDefault                    // a Case that holds the default label
-	With                         // an Init of a copy
-	Async                        // await using, await foreach
-	Declares                     // an out argument that declares its variable
-	Inferred                     // a call whose generic arguments go unsaid
-	Extension                    // a call written on its first argument
-	Base                         // a member reached through base
-	Overloaded                   // an operator that the user defined
-	Bare                         // a Delegate that is written as just its method
-	UTF8                         // a String whose Text is bytes
+	Unsigned     Flags = 1 << iota // for floats, true if unordered
+	Checked                        // throws on overflow
+	Virtual                        // dispatched on the receiver
+	TestLast                       // a do-while loop
+	IsDefault                      // a Case that holds the default label
+	With                           // an Init of a copy
+	Async                          // await using, await foreach
+	Declares                       // an out argument that declares its variable
+	Inferred                       // a call whose generic arguments go unsaid
+	Extension                      // a call written on its first argument
+	Base                           // a member reached through base
+	Overloaded                     // an operator that the user defined
+	Bare                           // a Delegate that is written as just its method
+	UsesPointers                   // a LocalFunc that is declared unsafe
+	UTF8                           // a String whose Text is bytes
 )
 
 // A Node is an expression or a statement.

@@ -109,7 +109,7 @@ func (n *Node) Falls() bool {
 	switch n.Op {
 	case Return, Throw, YieldBreak, Break, Continue, Goto:
 		return false
-	case Seq, Catch, Case, Using, Lock, Fixed:
+	case Seq, Catch, Case, Using, Lock, Fixed, Unsafe:
 		body := n.Last()
 		if n.Op == Case {
 			body = n.Args[0]
