@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 
 	"github.com/cil/cil/internal/bundle"
 	"github.com/cil/cil/internal/codecache"
@@ -110,7 +111,12 @@ func (o *Options) chooseLibrary(config *vm.Config) (vm.Library, string, error) {
 	if name != "" && name != Builtin && name != DotNet {
 		return nil, "", &ChoiceError{"library", name, "builtin or dotnet"}
 	}
-	if name != Builtin {
+	// The library for Windows reaches the console and all else through calls to C, which cil cannot make there.
+	onWindows := runtime.GOOS == "windows"
+	if name == DotNet && onWindows {
+		return nil, "", errors.New(".NET's class library cannot be used on Windows: use --library builtin, or run cil under WSL")
+	}
+	if name != Builtin && !onWindows {
 		framework, err := locate.DotNet()
 		if err == nil {
 			if err := readHostFiles(config, framework); err != nil {

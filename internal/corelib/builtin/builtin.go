@@ -5,6 +5,7 @@
 package builtin
 
 import (
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -104,12 +105,17 @@ func (l *Library) RunFinalizers(t *vm.Thread) { t.RunFinalizers() }
 const advice = "The built-in class library holds only the basics. For all of .NET's, " +
 	"install .NET 10 from https://dot.net or with your package manager, and set DOTNET_ROOT if dotnet is not on the PATH."
 
+const adviceOnWindows = "cil's built-in class library lacks it, and on Windows there is no other: run cil under WSL, with .NET 10."
+
 // Explain implements vm.Explainer.
 func (l *Library) Explain(err *types.Error) string {
 	switch err.Kind {
 	case types.TypeLoad, types.MissingMethod, types.MissingField, types.FileNotFound:
 		if strings.HasPrefix(err.Name, "System.") || strings.HasPrefix(err.Name, "Microsoft.") ||
 			strings.Contains(err.Message, "'"+library.Name+"'") {
+			if runtime.GOOS == "windows" {
+				return adviceOnWindows
+			}
 			return advice
 		}
 	}
