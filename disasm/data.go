@@ -30,10 +30,10 @@ func layOutData(f *metadata.File, fixups []metadata.VTableFixup) dataLayout {
 	if f.PE.PE32Plus {
 		d.pointerSize = 8
 	}
-	sizes := sizer{f, make(map[uint32]uint32)}
+	sizes := metadata.NewDataSizer(f)
 	for row := range f.Rows(metadata.TableFieldRVA).All() {
 		r := f.FieldRVA(row)
-		size, exact := sizes.field(r.Field, 0)
+		size, exact := sizes.Size(r.Field)
 		d.blocks = append(d.blocks, dataBlock{rva: r.RVA, size: size, exact: exact})
 	}
 	for _, fixup := range fixups {
@@ -91,51 +91,6 @@ func (d *dataLayout) find(rva uint32) (int, bool) {
 	return slices.BinarySearchFunc(d.blocks, rva, func(b dataBlock, rva uint32) int { return cmp.Compare(b.rva, rva) })
 }
 
-// A sizer finds how many bytes a field's data takes, without loading other assemblies.
-type sizer struct {
-	f      *metadata.File
-	bounds map[uint32]uint32 // by TypeDef row
-}
-
-func (s sizer) field(row uint32, depth int) (size uint32, exact bool) {
-	const maxDepth, maxSize, word = 32, 1 << 30, 8
-	r := metadata.NewSigReader(s.f.Field(row).Signature)
-	r.Byte()
-	r.SkipModifiers()
-	switch e := r.Element(); {
-	case e.Size() > 0:
-		return uint32(e.Size()), true
-	case e == metadata.ElemGenericInst:
-		return unknownSize, false
-	case e != metadata.ElemValueType:
-		return word, false
-	}
-	t := r.TypeToken()
-	if t.Table() != metadata.TableTypeDef || depth > maxDepth {
-		return unknownSize, false
-	}
-	layout, _ := s.f.ClassLayoutOf(t.Row())
-	bound, known := s.bounds[t.Row()]
-	if !known {
-		s.bounds[t.Row()] = unknownSize // in case it contains itself
-		for field := range s.f.Fields(t.Row()).All() {
-			if s.f.Field(field).Flags&metadata.FieldStatic == 0 {
-				size, _ := s.field(field, depth+1)
-				offset, explicit := s.f.FieldOffsetOf(field)
-				if !explicit {
-					offset = (bound + min(size, word) - 1) / max(1, min(size, word)) * min(size, word)
-				}
-				bound = min(max(bound, min(offset, maxSize)+size), maxSize)
-			}
-		}
-		s.bounds[t.Row()] = bound
-	}
-	if layout.ClassSize >= max(bound, 1) {
-		return min(layout.ClassSize, maxSize), true
-	}
-	return max(bound, 1), false
-}
-
 // dataLabel numbers the blocks, so that the text does not change when they only move.
 func (p *printer) dataLabel(rva uint32) {
 	i, _ := p.data.find(rva)
@@ -149,7 +104,7 @@ func (p *printer) fieldData(field, rva uint32) {
 		p.dataLabel(rva)
 		return
 	}
-	size, _ := sizer{p.f, map[uint32]uint32{}}.field(field, 0)
+	size, _ := metadata.NewDataSizer(p.f).Size(field)
 	if i, ok := p.data.find(rva); ok {
 		size = min(size, p.data.blocks[i].size)
 	}

@@ -54,9 +54,9 @@ func next(text []byte) (Class, int) {
 		comment, _, _ := bytes.Cut(text[2:], []byte("*/"))
 		return Comment, min(len(comment)+4, len(text))
 	case c == '"':
-		return String, quotedLength(text)
+		return String, QuotedLength(text)
 	case c == '\'':
-		return Plain, quotedLength(text)
+		return Plain, QuotedLength(text)
 	case !isWordByte(c):
 		return Plain, 1
 	}
@@ -88,7 +88,8 @@ func isWordByte(c byte) bool {
 	return c|0x20-'a' < 26 || c-'0' < 10 || c == '.' || c == '_' || c == '`' || c == '$' || c == '@' || c == '?'
 }
 
-func quotedLength(text []byte) int {
+// QuotedLength returns the length of the quoted name or string that text starts with.
+func QuotedLength(text []byte) int {
 	for i := 1; i < len(text); i++ {
 		switch text[i] {
 		case '\\':
