@@ -73,7 +73,7 @@ func (p *printer) inlineAttributes(owner metadata.Token) {
 }
 
 func (p *printer) attribute(row metadata.CustomAttributeRow) {
-	ctor := tree.Must(p.Module.Module.Method(row.Constructor, types.Context{}))
+	ctor := tree.Must(p.Method(row.Constructor, types.Context{}))
 	decoded := tree.Must(p.File().DecodeAttribute(row, func(token metadata.Token, name string) (metadata.ElementType, error) {
 		return metadata.ElemBoolean + metadata.ElementType(p.enumType(token, name).Underlying().Kind-types.Bool), nil
 	}))

@@ -31,8 +31,8 @@ func (p *printer) newClass(t *types.Type) *class {
 	f := p.File()
 	for i := range f.MethodImpls(t.Token.Row()).All() {
 		row := f.MethodImpl(i)
-		m, err := p.Module.Module.Method(row.Body, t.Context())
-		declared, declaredErr := p.Module.Module.Method(row.Declaration, t.Context())
+		m, err := p.Method(row.Body, t.Context())
+		declared, declaredErr := p.Method(row.Declaration, t.Context())
 		if err != nil || declaredErr != nil || declared.Owner.Kind != types.Interface {
 			continue
 		}

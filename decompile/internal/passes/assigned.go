@@ -20,8 +20,8 @@ type assignment struct {
 }
 
 // holdsIn reports whether the variable is assigned before each use in list[start:].
-func (a *assignment) holdsIn(list []*tree.Node, start int) bool {
-	if !slices.ContainsFunc(list, isLabel) {
+func (a *assignment) holdsIn(list []*tree.Node, start int, hasLabel bool) bool {
+	if !hasLabel {
 		if v, value := list[start].Stored(); v == a.v && !a.callsRead {
 			return value.Mentions(v) == 0
 		}
@@ -29,7 +29,9 @@ func (a *assignment) holdsIn(list []*tree.Node, start int) bool {
 	}
 	state := false
 	for _, s := range list {
-		state = a.after(s, state)
+		if state = a.after(s, state); a.failed || state && !hasLabel {
+			break
+		}
 	}
 	return !a.failed
 }

@@ -16,6 +16,8 @@ type scope struct {
 	index     int
 	parent    *scope
 	statement *tree.Node // of the parent, that holds it
+	position  int        // of that statement
+	hasLabel  bool
 	depth     int
 	inLoop    bool // it is the body of a loop
 	isBody    bool // of a function
@@ -26,6 +28,7 @@ type home struct {
 	v           *tree.Var
 	scope       *scope
 	first       *tree.Node // the statement of that scope with the first mention
+	index       int        // of first
 	owner       *tree.Node // a statement that declares it anyway
 	mentions    int
 	inLocalFunc bool
@@ -98,9 +101,9 @@ func (d *declarer) visit(n, parent *tree.Node) {
 }
 
 func (d *declarer) enter(n *tree.Node) *scope {
-	s := &scope{node: n, parent: d.current}
+	s := &scope{node: n, parent: d.current, hasLabel: slices.ContainsFunc(n.Args, isLabel)}
 	if s.parent != nil {
-		s.depth, s.statement = s.parent.depth+1, s.parent.node.Args[s.parent.index]
+		s.depth, s.position, s.statement = s.parent.depth+1, s.parent.index, s.parent.node.Args[s.parent.index]
 	}
 	d.current = s
 	return s
@@ -109,7 +112,7 @@ func (d *declarer) enter(n *tree.Node) *scope {
 func (d *declarer) mention(v *tree.Var) *home {
 	h := d.homes[v]
 	if h == nil {
-		h = &home{v: v, scope: d.current, first: d.current.node.Args[d.current.index]}
+		h = &home{v: v, scope: d.current, first: d.current.node.Args[d.current.index], index: d.current.index}
 		d.homes[v], d.order = h, append(d.order, h)
 	}
 	for s := d.current; s != h.scope; {
@@ -124,7 +127,7 @@ func (d *declarer) mention(v *tree.Var) *home {
 }
 
 func (h *home) climb() {
-	h.first, h.scope = h.scope.statement, h.scope.parent
+	h.first, h.index, h.scope = h.scope.statement, h.scope.position, h.scope.parent
 }
 
 func (d *declarer) declare(h *home) {
@@ -132,7 +135,7 @@ func (d *declarer) declare(h *home) {
 		return
 	}
 	v, list := h.v, h.scope.node.Args
-	start := slices.Index(list, h.first)
+	start := h.index
 	isFresh := h.first.Op == tree.Fresh
 	for list[start].Op == tree.Fresh || list[start].Mentions(v) == 0 && !h.inLocalFunc {
 		start++
@@ -148,7 +151,7 @@ func (d *declarer) declare(h *home) {
 		return
 	}
 	check := assignment{v: v, callsRead: h.inLocalFunc}
-	assigned := check.holdsIn(list, start)
+	assigned := check.holdsIn(list, start, h.scope.hasLabel)
 	if assigned && d.declareInPlace(h, first) {
 		return
 	}
@@ -159,12 +162,12 @@ func (d *declarer) declare(h *home) {
 	if !assigned && !isFresh {
 		// It may carry a value from one round of a loop to the next.
 		for s := h.scope; !s.isBody; s = s.parent {
-			if s.inLoop || slices.ContainsFunc(s.parent.node.Args, isLabel) {
+			if s.inLoop || s.parent.hasLabel {
 				h.scope, first = s.parent, s.statement
 			}
 		}
 	}
-	if i := slices.IndexFunc(h.scope.node.Args, isLabel); i >= 0 && !assigned && !isFresh {
+	if h.scope.hasLabel && !assigned && !isFresh {
 		first = h.scope.node.Args[0]
 	}
 	if d.before == nil {
@@ -244,7 +247,7 @@ func (d *declarer) declareAsPattern(h *home, list []*tree.Node, start int) bool 
 		*test = *tree.Make(tree.Not, test.Type, new(*test))
 	}
 	rest := slices.Delete(slices.Clone(list), start, user)
-	if check := (assignment{v: v}); !check.holdsIn(rest, start) {
+	if check := (assignment{v: v}); !check.holdsIn(rest, start, h.scope.hasLabel) {
 		*test = before
 		return false
 	}

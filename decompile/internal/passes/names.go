@@ -57,7 +57,12 @@ func (n *namer) leave(mark int) {
 // take returns the first free name of the form name, name2, name3.
 func (n *namer) take(wanted string) string {
 	name := symbols.Identifier(wanted)
+	// Numbers that are known to be taken are skipped, or a long method would take quadratic time.
+	const manyNames = 32
 	for i := 2; n.inScope[name] > 0; i++ {
+		if i == manyNames {
+			i = max(i, len(n.stack))
+		}
 		if name = wanted; name != "" && unicode.IsDigit(rune(name[len(name)-1])) {
 			name += "_"
 		}

@@ -89,33 +89,54 @@ func (p *place) hoist(tangled bool) {
 
 // loopExits returns, for the head of each loop, the block that break leads to, which may be nil.
 func loopExits(f *tree.Function) (exits map[*tree.Block]*tree.Block, tangled bool) {
+	var inside []bool
 	for _, head := range f.Blocks {
-		var body []*tree.Block
+		var work []*tree.Block
 		for _, pred := range head.Preds {
 			if pred.Index >= head.Index {
-				body = append(body, pred)
+				work = append(work, pred)
 			}
 		}
-		if body == nil {
+		if work == nil {
 			continue
 		}
-		latch := body[len(body)-1]
-		inside := make([]bool, len(f.Blocks))
+		if exits == nil {
+			exits, inside = map[*tree.Block]*tree.Block{}, make([]bool, len(f.Blocks))
+		}
+		latch, body := work[len(work)-1], []*tree.Block{head}
 		inside[head.Index] = true
-		for i := 0; i < len(body); i++ {
-			if b := body[i]; b.Index < head.Index {
+		for i := 0; i < len(work); i++ {
+			if b := work[i]; b.Index < head.Index {
 				return nil, true
 			} else if !inside[b.Index] {
 				inside[b.Index] = true
-				body = append(body, b.Preds...)
+				body, work = append(body, b), append(work, b.Preds...)
 			}
 		}
-		if exits == nil {
-			exits = map[*tree.Block]*tree.Block{}
+		if exits[head] = onlyExit(body, inside); exits[head] == nil {
+			exits[head] = chooseExit(f, head, latch, inside)
 		}
-		exits[head] = chooseExit(f, head, latch, inside)
+		for _, b := range body {
+			inside[b.Index] = false
+		}
 	}
 	return exits, false
+}
+
+// onlyExit returns the block to which all ways out of a loop lead, or nil.
+func onlyExit(body []*tree.Block, inside []bool) (exit *tree.Block) {
+	for _, b := range body {
+		for _, next := range b.Succs {
+			if inside[next.Index] {
+				continue
+			}
+			if exit != nil && exit != next || next.Region != body[0].Region || next.Index < b.Index {
+				return nil
+			}
+			exit = next
+		}
+	}
+	return exit
 }
 
 // chooseExit prefers the block at which most ways out of a loop meet, and then the one that its test leads to.

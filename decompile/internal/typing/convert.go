@@ -160,7 +160,7 @@ func (t *typer) convertTo(n *tree.Node, want *types.Type) *tree.Node {
 		return n
 	case from == nil:
 		return tree.Make(tree.Default, want)
-	case converts(from, want) && !(from.Kind == types.U4 && want.StackKind() == flow.NativeInt):
+	case converts(from, want) && (from.Kind != types.U4 || want.StackKind() != flow.NativeInt):
 		return n
 	case want.Kind == types.ByRef:
 		return t.toReference(n, want)
@@ -276,10 +276,10 @@ func (t *typer) numeric(n *tree.Node) *tree.Node {
 		n.Flags, operand = tree.Unsigned, operand.Args[0]
 	}
 	typed := t.expr(operand)
-	switch kind := typed.Kind(); {
-	case kind == types.Bool:
+	switch typed.Kind() {
+	case types.Bool:
 		typed = t.convertTo(typed, t.int32())
-	case kind == types.ByRef:
+	case types.ByRef:
 		typed = t.toPointer(typed)
 	}
 	from := typed.Type
