@@ -81,7 +81,7 @@ func (w *writer) valueDetails(owner metadata.Token, constant *Constant, marshal 
 	if constant != nil {
 		w.Add(metadata.TableConstant, uint32(constant.Type), uint32(owner), w.Blob(constant.Value))
 	}
-	if marshal != nil {
+	if len(marshal) > 0 {
 		w.Add(metadata.TableFieldMarshal, uint32(owner), w.Blob(marshal))
 	}
 	w.attributes(owner, attributes)
