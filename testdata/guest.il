@@ -12,6 +12,14 @@
 
     .method public static int32 Add(int32, int32) { ldarg.0  ldarg.1  add  ret }
     .method public static int32 Divide(int32, int32) { ldarg.0  ldarg.1  div  ret }
+    .method public static float32 Same(float32) { ldarg.0  ret }
+    .method public static int32 Digits(int32, int32, int32) { ldarg.0  ldc.i4.s 10  mul  ldarg.1  add  ldc.i4.s 10  mul  ldarg.2  add  ret }
+    .method public static string Join(string, string, string, string)
+    {
+        ldarg.0  ldarg.1  ldarg.2  ldarg.3
+        call string [mscorlib]System.String::Concat(string, string, string, string)
+        ret
+    }
     .method public static int32 Step(int32) { ldarg.0  call int32 Guest::HostStep(int32)  ret }
     .method public static int32 Repeat(int32 n)
     {

@@ -33,3 +33,17 @@ func Load(address uintptr, width uint8) uint64 {
 	}
 	return *At[uint64](address)
 }
+
+// Store writes the low 1, 2, 4 or 8 bytes of a word.
+func Store(address uintptr, width uint8, word uint64) {
+	switch width {
+	case 1:
+		*At[uint8](address) = uint8(word)
+	case 2:
+		*At[uint16](address) = uint16(word)
+	case 4:
+		*At[uint32](address) = uint32(word)
+	default:
+		*At[uint64](address) = word
+	}
+}

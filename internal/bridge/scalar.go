@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math"
 	"reflect"
@@ -96,10 +95,13 @@ func (c conversion) change(word uint64) uint64 {
 		return min(word, 1)
 	case float:
 		x := c.from.asFloat(word)
-		if c.to.bits == 32 {
-			return uint64(math.Float32bits(float32(x)))
+		if c.to.bits == 64 {
+			return math.Float64bits(x)
 		}
-		return math.Float64bits(x)
+		if math.IsInf(float64(float32(x)), 0) && !math.IsInf(x, 0) {
+			c.overflow(word)
+		}
+		return uint64(math.Float32bits(float32(x)))
 	}
 	if c.to.extend(word) != word || c.from.kind != c.to.kind && int64(word) < 0 {
 		c.overflow(word)
@@ -121,8 +123,12 @@ func (s scalar) asFloat(word uint64) float64 {
 
 func (c conversion) overflow(word uint64) {
 	number, name := strconv.FormatUint(word, 10), "int"
-	if c.from.kind == signed {
+	switch c.from.kind {
+	case signed:
 		number = strconv.FormatInt(int64(word), 10)
+	case float:
+		number, name = fmt.Sprint(c.from.asFloat(word)), "float"
+	default:
 	}
 	if c.to.kind == unsigned {
 		name = "uint"
@@ -130,20 +136,9 @@ func (c conversion) overflow(word uint64) {
 	vm.Must(0, error(&vm.Exception{Class: "System.OverflowException", Message: fmt.Sprintf("%s does not fit %s%d.", number, name, c.to.bits)}))
 }
 
-// bytes views a scalar in memory.
-func (s scalar) bytes(address uintptr) []byte { return abi.Slice[byte](address, int(s.bits/8)) }
+func (s scalar) load(address uintptr) uint64 { return abi.Load(address, s.bits/8) }
 
-func (s scalar) load(address uintptr) uint64 {
-	var word [8]byte
-	copy(word[:], s.bytes(address))
-	return binary.LittleEndian.Uint64(word[:])
-}
-
-func (s scalar) store(address uintptr, word uint64) {
-	var bytes [8]byte
-	binary.LittleEndian.PutUint64(bytes[:], word)
-	copy(s.bytes(address), bytes[:])
-}
+func (s scalar) store(address uintptr, word uint64) { abi.Store(address, s.bits/8, word) }
 
 func (s scalar) get(v reflect.Value) uint64 {
 	switch {

@@ -115,15 +115,6 @@ func scalarWord(shape *translate.Shape, arg uint64) uint64 {
 
 func storePieces(to uintptr, layout *ir.Layout, words []uint64) {
 	for i, piece := range layout.Pieces {
-		switch address := to + uintptr(piece.Offset); piece.Width {
-		case 1:
-			*abi.At[uint8](address) = uint8(words[i])
-		case 2:
-			*abi.At[uint16](address) = uint16(words[i])
-		case 4:
-			*abi.At[uint32](address) = uint32(words[i])
-		default:
-			*abi.At[uint64](address) = words[i]
-		}
+		abi.Store(to+uintptr(piece.Offset), piece.Width, words[i])
 	}
 }
