@@ -112,9 +112,12 @@ func New(options Options) (*Runtime, error) {
 		return nil, fmt.Errorf("cil: %w", err)
 	}
 	if options.Bundle != nil {
-		if r.bundled, err = r.LoadFile(r.vm.Config.Program); err != nil {
-			return nil, errors.Join(err, r.Close())
+		module, err := r.vm.LoadFile(r.vm.Config.Program)
+		if err != nil {
+			return nil, errors.Join(fmt.Errorf("cil: Options.Bundle: %w", err), r.Close())
 		}
+		r.bundled = &Assembly{r, module, nil}
+		r.remember(r.bundled)
 	}
 	// The runtime can reach a handle through a Go function, so its cleanup must not keep the runtime alive.
 	weakRuntime := weak.Make(r.vm)

@@ -6,16 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"strings"
-	"unsafe"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cil/cil/asm"
 	"github.com/cil/cil/internal/input"
-	"github.com/cil/cil/internal/mem"
 	"github.com/cil/cil/internal/safefile"
 	"github.com/cil/cil/metadata"
 )
@@ -135,11 +132,8 @@ func prepareHeap(sources []asm.Source) {
 	for _, source := range sources {
 		size += len(source.Text)
 	}
-	if size >= worthHugePages && runtime.GOOS == "linux" {
-		// Page faults would take a tenth of the time. The heap reuses this block once it is freed.
-		block := make([]byte, size)
-		mem.PreferHugePages(uintptr(unsafe.Pointer(&block[0])), uintptr(size))
-		runtime.GC()
+	if size >= worthHugePages {
+		useHugePages(size) // Page faults would take a tenth of the time.
 	}
 }
 

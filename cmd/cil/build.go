@@ -47,7 +47,8 @@ func build(options aot.Options, output string) error {
 	if output == "" {
 		return usageError{errors.New("-o needs the name of a file")}
 	}
-	deferGoCollections()
+	growing := deferGoCollections()
+	growing()
 	permissions := fs.FileMode(0o777)
 	if options.IsLibrary {
 		permissions = 0o666

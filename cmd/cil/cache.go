@@ -67,7 +67,8 @@ func showCache(cache codecache.Folder, _ []string) error {
 }
 
 func fillCache(cache codecache.Folder, programs []string) error {
-	deferGoCollections()
+	growing := deferGoCollections()
+	growing()
 	for _, program := range programs {
 		bar := progress.New("compiling")
 		err := aot.Fill(cache, aot.Options{Program: program, Warnings: os.Stderr, Progress: bar.Set})

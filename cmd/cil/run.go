@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -78,13 +77,13 @@ func (f *runFlags) run(program string, args []string) error {
 			return err
 		}
 	}
-	deferGoCollections()
+	growing := deferGoCollections()
 	debug.SetMaxThreads(math.MaxInt32) // Each managed thread has an OS thread.
 	var rt *vm.Runtime
 	var recorder profile.Recorder
 	config := vm.Config{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Program: program, Args: args, Env: os.Environ(), Debug: switches,
+		Program: program, Args: args, Env: os.Environ(), Debug: switches, Busy: growing,
 		Ended: func(exit *vm.Exit) { os.Exit(f.finish(rt, &recorder, exit.Status, time.Since(start))) },
 	}
 	if f.profile != "" {
@@ -99,7 +98,7 @@ func (f *runFlags) run(program string, args []string) error {
 		}
 		config.Storage = aot.Recorder()
 	}
-	options := launch.Options{Config: config, Library: f.library, Engine: f.engine, Bundle: f.bundle}
+	options := launch.Options{Config: config, Library: f.library, Engine: f.engine, Bundle: f.bundle, WithoutLines: f.record != ""}
 	if cache, err := codecache.Default(); err == nil && !f.noCache {
 		options.Cache = &cache
 	}
@@ -123,14 +122,6 @@ func runBuilt() {
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", os.Args[0], err)
 		os.Exit(exitBadInput)
-	}
-}
-
-// deferGoCollections lets Go's heap, which holds mostly types and code that never die, reach 64 MB before its first collection.
-func deferGoCollections() {
-	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(1600)
-		runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 	}
 }
 

@@ -54,7 +54,7 @@ func Build(options Options) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	rt, err := launch.New(launch.Options{Config: config, Library: options.Library})
+	rt, err := launch.New(launch.Options{Config: config, Library: options.Library, WithoutLines: true})
 	if err != nil {
 		return result, err
 	}

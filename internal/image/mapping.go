@@ -96,6 +96,19 @@ func (p *Mapping) Module(index uint32) (*types.Module, error) {
 	return nil, errNoMember
 }
 
+// CanName reports whether a method has a recipe, or could be given one.
+func (p *Mapping) CanName(m *types.Method) bool {
+	var buffer [bufferWords]uint32
+	return p.canMake(describeMethod(buffer[:], m))
+}
+
+func (p *Mapping) canMake(r recipe) bool {
+	return r != nil && !slices.ContainsFunc(r.types(), func(id uint32) bool {
+		var buffer [bufferWords]uint32
+		return p.catalogs[Types].recipe(id) == nil && !p.canMake(p.describeType(buffer[:], p.loader.TypeByID(id)))
+	})
+}
+
 func (p *Mapping) find(class Class, r recipe) uint32 {
 	if r == nil {
 		return 0

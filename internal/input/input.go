@@ -39,7 +39,12 @@ type Assembly struct {
 
 // Open opens a PE file, or assembles a file of text. A file is text if its name says so, or
 // if it is a stream, unless it starts like a PE file. For faulty text the error is a [diag.List].
-func Open(path string) (*Assembly, error) {
+func Open(path string) (*Assembly, error) { return open(path, true) }
+
+// OpenWithoutLines is Open, but text gets no PDB, so its bytes do not depend on its path.
+func OpenWithoutLines(path string) (*Assembly, error) { return open(path, false) }
+
+func open(path string, lines bool) (*Assembly, error) {
 	if path != Stdin && !hasTextName(path) {
 		if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
 			file, err := metadata.Open(path)
@@ -55,7 +60,7 @@ func Open(path string) (*Assembly, error) {
 	if err != nil {
 		return nil, err
 	}
-	return FromMemory(source.Name, source.Text)
+	return fromMemory(source.Name, source.Text, lines)
 }
 
 func hasTextName(path string) bool {
@@ -67,10 +72,12 @@ func hasTextName(path string) bool {
 }
 
 // FromMemory is like Open for the content of a file, which must not change afterwards.
-func FromMemory(path string, data []byte) (*Assembly, error) {
+func FromMemory(path string, data []byte) (*Assembly, error) { return fromMemory(path, data, true) }
+
+func fromMemory(path string, data []byte, lines bool) (*Assembly, error) {
 	a := &Assembly{IsText: !bytes.HasPrefix(data, []byte("MZ"))}
 	if a.IsText {
-		options := asm.Options{Debug: true, IgnoreLines: true, ReadFile: ReadNamedFile, OpenReference: References(filepath.Dir(path))}
+		options := asm.Options{Debug: lines, IgnoreLines: true, ReadFile: ReadNamedFile, OpenReference: References(filepath.Dir(path))}
 		result, err := asm.Assemble(options, asm.Source{Name: path, Text: data})
 		if err != nil {
 			return nil, err
@@ -83,7 +90,7 @@ func FromMemory(path string, data []byte) (*Assembly, error) {
 	}
 	a.File.Path = path
 	a.symbols = sync.OnceValues(a.File.OpenPDB)
-	if a.IsText {
+	if a.PDB != nil {
 		a.symbols = sync.OnceValues(func() (*metadata.PDB, error) { return metadata.ParsePDB(a.PDB) })
 	}
 	return a, nil

@@ -5,7 +5,6 @@ package launch
 import (
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"runtime"
 
@@ -31,6 +30,8 @@ type Options struct {
 	Library string // empty means .NET's if it is installed
 	Engine  string // empty means the fastest that this system has
 
+	// WithoutLines assembles text to the same bytes wherever it lies.
+	WithoutLines bool
 	// Bundle, if set, supplies the Program, its class library and its code.
 	Bundle *bundle.Bundle
 	// Cache, if set, supplies compiled code, and gets what is new when the run ends.
@@ -54,7 +55,7 @@ func New(options Options) (*vm.Runtime, error) {
 		return nil, err
 	}
 	if config.Open == nil {
-		config.Open = opener(config.Stderr)
+		config.Open = options.opener()
 	}
 	if options.Bundle != nil {
 		if err := errors.Join(mountBundle(options.Bundle, &config), options.useBundledCode(&config)); err != nil {
@@ -135,9 +136,13 @@ func (o *Options) chooseLibrary(config *vm.Config) (vm.Library, string, error) {
 }
 
 // opener reads assemblies and ILAsm text, and prints the assembler's warnings.
-func opener(warnings io.Writer) func(string) (*metadata.File, vm.LineTable, error) {
+func (o *Options) opener() func(string) (*metadata.File, vm.LineTable, error) {
+	open, warnings := input.Open, o.Stderr
+	if o.WithoutLines {
+		open = input.OpenWithoutLines
+	}
 	return func(path string) (*metadata.File, vm.LineTable, error) {
-		assembly, err := input.Open(path)
+		assembly, err := open(path)
 		if err != nil {
 			return nil, nil, err
 		}

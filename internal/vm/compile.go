@@ -23,6 +23,9 @@ type compiledCode struct {
 	final  bool // it will not be replaced
 }
 
+// busyMethods is twice what a program needs to print a line.
+const busyMethods = 250
+
 // compiler is the scratch memory of one compilation.
 type compiler struct {
 	translator *translate.Translator
@@ -143,6 +146,9 @@ func (rt *Runtime) install(m *types.Method, object *engine.Object, final bool) *
 	code := &compiledCode{Code: Must(rt.Engine.Install(object, addresses)), method: m, final: final}
 	code.ID = rt.numCompiled.Add(1)
 	rt.compiled.Set(code.ID, code)
+	if rt.counts.installed.Add(1) == busyMethods && rt.Config.Busy != nil {
+		rt.Config.Busy()
+	}
 	rt.raceRelease()
 	return code
 }

@@ -56,6 +56,8 @@ type Config struct {
 	// Ended, if set, is called once, on the thread that ends the run. A command
 	// can exit there without waiting for threads that are stuck in input.
 	Ended func(*Exit)
+	// Busy, if set, is called once, when so many methods have been installed that many more are likely.
+	Busy func()
 	// Sample, if set, is called by each busy thread about once a millisecond.
 	Sample func(Sample)
 	// Tracer, if set, sees each instruction of the methods that it chooses.

@@ -24,6 +24,7 @@ type TierStats struct {
 
 type counts struct {
 	quick, optimized                 tierCounts
+	installed                        atomic.Int64
 	exceptions, threads, contentions atomic.Int64
 }
 

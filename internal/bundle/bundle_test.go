@@ -1,0 +1,48 @@
+package bundle_test
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/cil/cil/internal/bundle"
+	"github.com/cil/cil/internal/image"
+)
+
+func sample() []bundle.Item {
+	return []bundle.Item{
+		{Kind: bundle.Program, Name: "app.dll", Data: []byte("MZ")},
+		{Kind: bundle.Property, Name: "Empty"},
+		{Kind: bundle.Code, Name: "v1.0.0", Data: new(image.Image).Encode()},
+	}
+}
+
+func TestRoundTrip(t *testing.T) {
+	b, err := bundle.Parse(bundle.Encode(sample()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(sample(), b.Items, cmpopts.EquateEmpty()); diff != "" {
+		t.Error(diff)
+	}
+	if im, err := b.Image(); im != nil || err != nil {
+		t.Errorf("got %v, %v; want no code from another version of cil", im, err)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(bundle.Encode(sample()))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		b, err := bundle.Parse(data)
+		if err != nil {
+			return
+		}
+		if _, ok := b.First(bundle.Program); !ok {
+			t.Error("a bundle without a program was accepted")
+		}
+		if code, ok := b.First(bundle.Code); ok {
+			_, _ = image.Decode(code.Data) // It must not panic.
+		}
+	})
+}
