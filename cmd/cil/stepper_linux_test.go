@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -23,6 +22,17 @@ type terminal struct {
 }
 
 func startStepper(t *testing.T, args ...string) *terminal {
+	return startOnTerminal(t, exec.CommandContext(t.Context(), "cil", append([]string{"debug"}, args...)...))
+}
+
+// expectStepper waits for a command to show an instruction, and quits.
+func expectStepper(t *testing.T, cmd *exec.Cmd) {
+	term := startOnTerminal(t, cmd)
+	term.press("", `→.*IL_0000`)
+	term.quit()
+}
+
+func startOnTerminal(t *testing.T, cmd *exec.Cmd) *terminal {
 	check := func(err error) {
 		if err != nil {
 			t.Fatal(err)
@@ -37,10 +47,9 @@ func startStepper(t *testing.T, args ...string) *terminal {
 	check(err)
 	slave, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
 	check(err)
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	t.Cleanup(func() { cancel(); _ = master.Close() })
-	cmd := exec.CommandContext(ctx, "cil", append([]string{"debug"}, args...)...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = slave, slave, slave, append(os.Environ(), "TERM=xterm")
+	t.Cleanup(func() { _ = master.Close() })
+	check(master.SetDeadline(time.Now().Add(time.Minute)))
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = slave, slave, slave, append(cmd.Environ(), "TERM=xterm")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	check(cmd.Start())
 	check(slave.Close())
