@@ -69,8 +69,14 @@ type Decompiler struct {
 func New(f *metadata.File, options Options) (*Decompiler, error) {
 	d := &Decompiler{file: f, options: options}
 	standIn := func(missing []uint32, isCore bool) (*metadata.File, error) {
+		used := map[metadata.Token]bool{}
+		for row := range f.Rows(metadata.TableTypeRef).All() {
+			used[f.TypeRef(row).Scope] = true
+		}
 		for _, row := range missing {
-			d.missing = append(d.missing, strings.Clone(f.AssemblyRef(row).Name))
+			if used[metadata.TableAssemblyRef.Token(row)] {
+				d.missing = append(d.missing, strings.Clone(f.AssemblyRef(row).Name))
+			}
 		}
 		return standin.Make(f, missing, isCore)
 	}

@@ -123,7 +123,7 @@ func TestMissingReference(t *testing.T) {
 	if len(report.Problems) > 0 || !slices.Equal(report.Missing, []string{"Absent"}) {
 		t.Errorf("report: %+v", report)
 	}
-	contains(t, text, `"Absent" was not found`, "class Orphan : Widget", "base.Draw((Mode)2);", "return Size + Widget.Count<string>(")
+	contains(t, text, `"Absent" was not found`, "TypeForwardedTo(typeof(Parts.Moved<,>))", "class Orphan : Widget", "base.Draw((Mode)2);", "return Size + Widget.Count<string>(")
 }
 
 func TestLocalNamesAndSingleMembers(t *testing.T) {

@@ -3,6 +3,8 @@
 .assembly extern Absent {}
 .assembly orphan {}
 
+.class extern forwarder Parts.Moved`2 { .assembly extern Absent }
+
 .class public Orphan extends [Absent]Parts.Widget
 {
   .method public instance int32 Use()

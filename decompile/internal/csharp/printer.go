@@ -220,7 +220,29 @@ func (m *Module) Attributes() *Text {
 		p.attributes(metadata.TableAssembly.Token(1), "assembly: ")
 	}
 	p.attributes(metadata.TableModule.Token(1), "module: ")
+	p.forwardedTypes()
 	return p.finish()
+}
+
+// forwardedTypes needs only the names, so the assemblies that now hold the types may be missing.
+func (p *printer) forwardedTypes() {
+	f := p.File()
+	for row := range f.Rows(metadata.TableExportedType).All() {
+		t := f.ExportedType(row)
+		if t.Implementation.Table() != metadata.TableAssemblyRef {
+			continue
+		}
+		stem := symbols.WithoutArity(t.Name)
+		p.line("[assembly: ", symbols.CompilerServices, ".TypeForwardedTo(typeof(")
+		if t.Namespace != "" {
+			p.write(Namespace(t.Namespace), ".")
+		}
+		p.write(symbols.Identifier(stem))
+		if arity, err := strconv.ParseUint(strings.TrimPrefix(t.Name[len(stem):], "`"), 10, 8); err == nil && arity > 0 {
+			p.write("<", strings.Repeat(",", int(arity)-1), ">")
+		}
+		p.write("))]")
+	}
 }
 
 func (p *printer) finish() *Text {
