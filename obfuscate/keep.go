@@ -94,12 +94,15 @@ func (p *program) keepDeclared() {
 	}
 }
 
+func isProgram(m *edit.Module) bool { return m.EntryPoint != nil }
+
+func (p *program) hasProgram() bool { return slices.ContainsFunc(p.modules, isProgram) }
+
 // keepVisible keeps the API of a library, and the internals of an assembly with friends elsewhere.
 func (p *program) keepVisible(m *edit.Module) {
-	isProgram := func(m *edit.Module) bool { return m.EntryPoint != nil }
 	public, friend := !isProgram(m), ""
 	// A library that comes with its program is part of one application: only its Users are friends.
-	if isProgram(m) || !slices.ContainsFunc(p.modules, isProgram) {
+	if isProgram(m) || !p.hasProgram() {
 		friend = p.absentFriend(m)
 	}
 	if !public && friend == "" {
@@ -227,7 +230,7 @@ func (p *program) keepSpecial(t *edit.TypeDef) {
 		p.keepWhole(t, "it is a COM type")
 	case p.derivesFrom(t, "System.Security.Permissions", "SecurityAttribute"), p.derivesFrom(t, "System.Security", "IPermission"):
 		p.keepWhole(t, "a permission set may name it")
-	case strings.Contains(t.Name, "AnonymousType"):
+	case oneOf(t.Name, "<>f__AnonymousType* <>__AnonType* VB$AnonymousType*"):
 		p.keepWhole(t, "it is an anonymous type")
 	case t.Flags&metadata.TypeSerializable != 0 && !strings.ContainsAny(t.Name, "<$@"):
 		p.keepType(t, "it is serialisable")

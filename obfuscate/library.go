@@ -129,7 +129,7 @@ func ruleFor(m *callee) func(*call) *node {
 			return c.frames
 		}
 	case is("StackTrace StackFrame", ".ctor"):
-		return func(c *call) *node { return &node{react: func(d demand, why string) { c.analysis.showTrace(d, why) }} }
+		return func(c *call) *node { return &node{react: c.showTrace} }
 	case is("Delegate RuntimeReflectionExtensions", "get_Method GetMethodInfo"):
 		return func(c *call) *node { return c.delegates }
 	case is("Delegate", "get_Target"):
@@ -153,6 +153,8 @@ func ruleFor(m *callee) func(*call) *node {
 			c.connect(c.failures, nameOnly(c.analysis, at(c.args, 0), at(c.generics.ofMethod, 0)))
 			return c.blind()
 		}
+	case is("ComponentResourceManager ResourceManager", ".ctor"):
+		return func(c *call) *node { c.want(byName, c.args...); return c.result() }
 	case is("XObject", "*"):
 		return (*call).blind
 	case m.library == formatting, strings.HasPrefix(m.namespace, "System.Text.Regular"), is("MemoryExtensions", "Contains* IndexOf StartsWith EndsWith AsSpan"):
@@ -187,6 +189,8 @@ func (c *call) format() *node {
 	d := asText
 	if c.owner == "Console" {
 		d |= printed
+	} else if c.name == "TypeName" || c.owner == "ObjectDisposedException" {
+		d |= byName
 	}
 	if c.library == formatting {
 		c.want(d, c.args...)
@@ -225,7 +229,7 @@ func (c *call) toString() *node {
 }
 
 // trace returns the text of a stack trace. One that is merely logged is what a Map restores.
-func (c *call) trace() *node { return &node{opaque: true, react: c.analysis.showTrace} }
+func (c *call) trace() *node { return &node{opaque: true, react: c.showTrace} }
 
 func (a *analysis) showTrace(d demand, why string) {
 	if d&(examined|printed) != 0 {

@@ -88,6 +88,9 @@ func (a *analysis) declare(t *edit.TypeDef) {
 		if a.kept[&m.Name] != "" && a.kept[&m.Name] != whyRuntime || a.bodies[m] == nil && m.Flags&metadata.MethodAbstract == 0 || m.Flags&metadata.MethodVirtual != 0 {
 			a.expose(m)
 		}
+		if a.kept[&m.Name] == whyVisible && a.pool(m.Sig.Return) == a.objects && !a.hasProgram() {
+			a.demand(a.parameter(m, 0, c), asText|serialised, "a caller of "+m.String()+" may print or serialise it")
+		}
 		if a.kept[&m.Name] != "" || m == t.Module().EntryPoint {
 			a.reach(m)
 		}
@@ -130,6 +133,9 @@ func (a *analysis) observe(t *edit.TypeDef, d demand, why string) {
 		a.observed[ancestor] |= fresh
 		a.keepType(ancestor, why)
 		c := a.contextOf(ancestor)
+		if ancestor == t { // an instance that is known only by its base still shows its type arguments
+			a.demand(nameOf(c.ofType...), byName, why)
+		}
 		for _, super := range append([]edit.Supertype{{Type: ancestor.Base}}, ancestor.Interfaces...) {
 			if spec, ok := super.Type.(*edit.TypeSpec); ok {
 				a.demand(nameOf(a.valuesOfEach(spec.Sig.Args, c)...), fresh, why)

@@ -22,10 +22,12 @@ func (a *analysis) scan(m *edit.MethodDef, body *edit.Body) {
 	s := scanner{analysis: a, method: m, joins: map[*edit.Instruction][]*node{}, locals: map[*edit.Local]*node{}}
 	s.context = context{a.genericNodes(m.Owner.GenericParams), a.genericNodes(m.GenericParams)}
 	for _, h := range body.Handlers {
-		if h.Kind == metadata.ClauseCatch {
+		switch h.Kind {
+		case metadata.ClauseCatch:
 			s.joins[h.Start] = []*node{a.valuesOfType(h.Catches, s.context)}
-		} else if h.Kind == metadata.ClauseFilter {
+		case metadata.ClauseFilter:
 			s.joins[h.Start], s.joins[h.Filter] = []*node{a.objects}, []*node{a.objects}
+		default:
 		}
 	}
 	for _, in := range body.Instructions {

@@ -60,3 +60,41 @@ func TestRemovedDefinitionIsAnError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestImportedMembersResolve(t *testing.T) {
+	m, other := assemble(program), assemble(library)
+	square := other.Type("", "Square")
+	field := square.AddField(&edit.FieldDef{Name: "Copies", Type: edit.ArrayOf(edit.Class(square))})
+	method := square.AddMethod(&edit.MethodDef{Name: "Made", Sig: edit.InstanceSig(edit.ValueType(other.CoreType("System", "DateTime")))})
+	resolver := edit.NewFolderResolver()
+	resolver.Add(other)
+	if got, err := edit.ResolveField(resolver, m.ImportField(field)); got != field {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if got, err := edit.ResolveMethod(resolver, m.ImportMethod(method)); got != method {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+// FuzzLoadAndWrite accepts any error, but no panic, and what is written must parse.
+func FuzzLoadAndWrite(f *testing.F) {
+	f.Add(assemble(program).Source().Bytes())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file, err := metadata.Parse(data)
+		if err != nil {
+			return
+		}
+		m, err := edit.Load(file, nil)
+		if err != nil {
+			return
+		}
+		if m.EntryPoint != nil {
+			_, _ = m.EntryPoint.Body()
+		}
+		if image, _, err := m.Write(); err == nil {
+			if _, err := metadata.Parse(image); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}

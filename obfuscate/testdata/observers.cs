@@ -26,6 +26,17 @@ static class P { static void Main() {
   try { object o = new Cast(); _ = (string)o; } catch (InvalidCastException e) { WriteLine(e.Message); }
   WriteLine(typeof(Derived).BaseType.Name + typeof(Gen<>) + new Up() + new Elem[0] + new SecretType().SecretField);
 } } }
+// --- hidden arguments
+class Base { } class Derived<T> : Base { } class Arg { } class Gone : IDisposable { public void Dispose() { } public override string ToString() => "gone"; }
+class Static { public static int X = int.Parse("x"); } class Unsorted { } enum Mode { Odd } struct Pair { } class Wrapped { } class Tasked { } enum Lazily { Late }
+static class P { static void Main() {
+  Base b = new Derived<Arg>(); WriteLine(b);
+  try { ObjectDisposedException.ThrowIf(true, new Gone()); } catch (Exception e) { WriteLine(e.Message); }
+  try { WriteLine(Static.X); } catch (Exception e) { WriteLine(e.Message); }
+  try { WriteLine(Mode.Odd switch { (Mode)1 => 1 }); } catch (Exception e) { WriteLine(e.Message); }
+  WriteLine(KeyValuePair.Create(1, new Pair())); WriteLine(Tuple.Create(new Wrapped()));
+  WriteLine(System.Threading.Tasks.Task.FromResult(new Tasked())); WriteLine(new Lazy<Lazily>(() => 0).Value);
+} }
 // --- lookups
 class T1 { int count = 3; static string Find(int x) => "found"; public int Size { get; set; } = 4; int SecretOther() => 1; }
 class T2 { public string Ab = "computed"; } class Plug { public override string ToString() => "plug"; } class Hid { int inner = 9; }
