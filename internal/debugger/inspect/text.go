@@ -69,19 +69,6 @@ func (p *printer) pointer(to *types.Type, address uintptr, depth int) {
 
 func (p *printer) hex(n uint64) { p.out = strconv.AppendUint(append(p.out, "0x"...), n, 16) }
 
-// bitsAt reads an integer of a size, zero-extended.
-func bitsAt(address uintptr, size int) uint64 {
-	switch size {
-	case 1:
-		return uint64(*abi.At[uint8](address))
-	case 2:
-		return uint64(*abi.At[uint16](address))
-	case 4:
-		return uint64(*abi.At[uint32](address))
-	}
-	return *abi.At[uint64](address)
-}
-
 func (p *printer) primitive(kind types.Kind, address uintptr) {
 	switch kind {
 	case types.I4:
@@ -98,7 +85,7 @@ func (p *printer) primitive(kind types.Kind, address uintptr) {
 		p.hex(*abi.At[uint64](address))
 	default:
 		size := p.shapeOf(p.rt.Loader.Primitive(kind)).size
-		if bits, unused := bitsAt(address, size), 64-8*size; kind.IsUnsigned() {
+		if bits, unused := abi.Load(address, uint8(size)), 64-8*size; kind.IsUnsigned() {
 			p.out = strconv.AppendUint(p.out, bits, 10)
 		} else {
 			p.out = strconv.AppendInt(p.out, int64(bits)<<unused>>unused, 10)
@@ -167,7 +154,7 @@ func (p *printer) object(object vm.Ref, depth int) {
 func (p *printer) structure(class *types.Type, data uintptr, depth int) {
 	switch c, s := p.fieldsAt(class, data), p.shapeOf(class); s.form {
 	case enum:
-		bits := bitsAt(data, s.size)
+		bits := abi.Load(data, uint8(s.size))
 		for _, constant := range s.constants {
 			if constant.Bits == bits {
 				p.text(constant.Name)
@@ -176,7 +163,7 @@ func (p *printer) structure(class *types.Type, data uintptr, depth int) {
 		}
 		p.primitive(class.Underlying().Kind, data)
 	case nullable:
-		if bitsAt(c.at(0).Address, 1) == 0 {
+		if abi.Load(c.at(0).Address, 1) == 0 {
 			p.text("null")
 		} else {
 			p.value(c.at(1), depth)
