@@ -117,7 +117,11 @@ func (t *Translator) endFilter() {
 	if f.graph.Regions[f.graph.Blocks[f.block].Region].Kind != flow.Filter {
 		t.invalid("endfilter is not directly inside a filter (III.3.34)")
 	}
-	t.b.Emit(ir.OpEndFilter, ir.Void, t.popAs(int32Shape).value)
+	if len(t.stack) > f.base+1 {
+		t.invalid("the stack must hold the verdict, and nothing else, at endfilter (III.3.34)")
+	}
+	// .NET takes any verdict but 1 for a refusal.
+	t.b.Emit(ir.OpEndFilter, ir.Void, t.b.Compare(ir.EQ, t.popAs(int32Shape).value, t.int32(1)))
 	t.b.Block = nil
 }
 

@@ -18,6 +18,9 @@ func (t *Translator) simpleInstruction(in *flow.Instr) bool {
 			return true
 		}
 	}
+	if in.Prefixes != 0 {
+		t.checkPrefixes(in)
+	}
 	switch op := in.Op; op {
 	case opcode.Nop, opcode.Break:
 	case opcode.Ldarg:

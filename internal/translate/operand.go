@@ -159,5 +159,15 @@ func (t *Translator) referenceValue(class *types.Type) {
 
 func (t *Translator) referenceType() {
 	_, handle := t.popTypedReference()
-	t.push(t.structOf(t.core(types.RuntimeTypeHandle), t.helper(HelperTypeObject, ir.Ref, handle)))
+	unset, done := t.newJoin(), t.newJoin()
+	if t.fork(ir.EQ, handle, t.int64(0), &unset) {
+		t.pushValue(t.helper(HelperTypeObject, ir.Ref, handle))
+		t.jump(&done)
+	}
+	if t.landCold(&unset) {
+		t.pushValue(t.null())
+		t.jump(&done)
+	}
+	t.land(&done)
+	t.push(t.structOf(t.core(types.RuntimeTypeHandle), t.pop().value))
 }

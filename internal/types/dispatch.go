@@ -23,9 +23,6 @@ func ResolveVirtual(receiver *Type, decl *Method) (*Method, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case impl == nil && !receiver.CanCastTo(decl.Owner):
-		return nil, &Error{Kind: InvalidCast, Name: receiver.String(), Message: fmt.Sprintf(
-			"Unable to cast object of type '%s' to type '%s'.", receiver.ReflectionName(), decl.Owner.ReflectionName())}
 	case impl == nil || impl.IsAbstract():
 		return nil, notImplemented(receiver, decl)
 	case len(impl.Args)+len(decl.Args) > 0:

@@ -17,7 +17,6 @@ const (
 	BadImage
 	Ambiguous
 	EntryPointNotFound
-	InvalidCast
 	MethodAccess
 	FieldAccess
 	TypeAccess
@@ -31,7 +30,6 @@ var exceptionNames = [...]string{
 	BadImage:           "BadImageFormatException",
 	Ambiguous:          "AmbiguousImplementationException",
 	EntryPointNotFound: "EntryPointNotFoundException",
-	InvalidCast:        "InvalidCastException",
 	MethodAccess:       "MethodAccessException",
 	FieldAccess:        "FieldAccessException",
 	TypeAccess:         "TypeAccessException",

@@ -120,9 +120,31 @@ zero: ldc.i8 10 ret
 one: ldc.i8 11 ret
 }
 
+.method static int64 Verdict(int32 n) {
+  .locals init (int64 which)
+  .try {
+    .try { ldnull throw } filter { pop ldarg n endfilter } { pop ldc.i8 1 stloc which leave done }
+  } catch object { pop ldc.i8 2 stloc which leave done }
+done:
+  ldloc which ret
+}
+
+.method static void Strays() {
+  .locals init (typedref unset)
+  ldloc unset refanytype call class [mscorlib]System.Type [mscorlib]System.Type::GetTypeFromHandle(valuetype [mscorlib]System.RuntimeTypeHandle)
+  ldnull ceq conv.i8 call void Print(int64)
+  .try { ldstr "" callvirt instance void [mscorlib]System.IDisposable::Dispose() leave done }
+  catch [mscorlib]System.EntryPointNotFoundException { pop ldc.i8 3 call void Print(int64) leave done }
+done:
+  ret
+}
+
 .method static void Main() {
   .entrypoint
   .locals init (valuetype Wide w)
+  ldc.i4.1 call int64 Verdict(int32) call void Print(int64)
+  ldc.i4.2 call int64 Verdict(int32) call void Print(int64)
+  call void Strays()
   ldc.i4 60 call int64 StackLoop(int32) call void Print(int64)
   ldc.i4.0 call int64 WidenedAtJoin(int32) call void Print(int64)
   ldc.i4.1 call int64 WidenedAtJoin(int32) call void Print(int64)
