@@ -11,7 +11,7 @@ import (
 	"github.com/cil/cil/opcode"
 )
 
-// Find returns the instruction of a name, or else all whose names go on from it, as conv.i4 does from conv.
+// Find returns the instruction of a name or an encoding in hexadecimal, or else all whose names go on from it, as conv.i4 does from conv.
 func Find(name string) ([]opcode.Op, error) {
 	name = strings.ToLower(strings.TrimSpace(name))
 	for _, spelling := range []string{name, name + ".", strings.ReplaceAll(name, "_", ".")} {
@@ -19,8 +19,12 @@ func Find(name string) ([]opcode.Op, error) {
 			return []opcode.Op{op}, nil
 		}
 	}
+	encoded := strings.NewReplacer("0x", "", " ", "").Replace(name)
 	var family []opcode.Op
 	for op := range opcode.All() {
+		if fmt.Sprintf("%x", op.Append(nil)) == encoded {
+			return []opcode.Op{op}, nil
+		}
 		if strings.HasPrefix(op.String(), name) {
 			family = append(family, op)
 		}

@@ -21,6 +21,13 @@ const (
 	exception             // by its message
 	delegate              // by its method
 	typeObject
+	dictionary // this and the rest are described in library.go
+	set
+	stringBuilder
+	decimal
+	dateTime
+	timeSpan
+	guid
 )
 
 // shape is what is worked out once for a type.
@@ -106,10 +113,10 @@ func (s *shape) recognise(class *types.Type) {
 	case class.DerivesFrom(loader.Core(types.Exception)):
 		s.keep(exception, "_message", "_innerException")
 	case class.Module != loader.CoreModule():
-	case class.Namespace == "System.Collections.Generic" && class.Name == "List`1":
-		s.keep(list, "_items", "_size")
 	case class.Definition.Is(types.Span) || class.Definition.Is(types.ReadOnlySpan):
 		s.keep(span, "_reference", "_length")
+	default:
+		s.recogniseEveryday(class)
 	}
 }
 

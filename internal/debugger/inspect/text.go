@@ -172,6 +172,18 @@ func (p *printer) structure(class *types.Type, data uintptr, depth int) {
 		p.value(c.at(0), 0)
 	case delegate:
 		p.delegate(c, depth)
+	case dictionary, set:
+		p.hashTable(c, depth)
+	case stringBuilder:
+		p.stringBuilder(c)
+	case decimal:
+		p.text(decimalText(fieldAs[int32](c, 0), fieldAs[uint32](c, 1), fieldAs[uint64](c, 2)))
+	case dateTime:
+		p.text(dateTimeText(fieldAs[uint64](c, 0)))
+	case timeSpan:
+		p.text(timeSpanText(fieldAs[int64](c, 0)))
+	case guid:
+		p.text(guidText(abi.Slice[byte](data, s.size)))
 	default:
 		p.list(c, depth)
 	}

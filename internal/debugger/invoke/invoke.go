@@ -111,7 +111,7 @@ func (c *call) run(t *vm.Thread) {
 	for _, arg := range c.args {
 		words = append(words, arg(t))
 	}
-	word, class := t.Call(c.method, words...), c.sig.Return
+	word, class := await(t, t.Call(c.method, words...), c.sig.Return)
 	if class.Kind == types.Void {
 		return
 	}
@@ -123,6 +123,24 @@ func (c *call) run(t *vm.Thread) {
 	var err error
 	t.Blocking(func() { _, err = t.Config.Stdout.Write(append(text, '\n')) })
 	t.Check(err)
+}
+
+// await waits for a task, and returns its result. It returns anything else as it is.
+func await(t *vm.Thread, word uint64, class *types.Type) (uint64, *types.Type) {
+	name, _, _ := strings.Cut(class.Name, "`")
+	isTask := class.Module == t.Loader.CoreModule() && class.Namespace == "System.Threading.Tasks" && (name == "Task" || name == "ValueTask")
+	if !isTask || word == 0 {
+		return word, class
+	}
+	steps := []string{"AsTask", "GetAwaiter", "GetResult"} // A ValueTask itself cannot be blocked on.
+	if name == "Task" {
+		steps = steps[1:]
+	}
+	for _, step := range steps {
+		method := class.FindMethod(step, 0)
+		word, class = t.Call(method, word), vm.Must(method.Signature()).Return
+	}
+	return word, class
 }
 
 func (c *call) receiver(t *vm.Thread) uint64 {
