@@ -20,13 +20,25 @@ import (
 type Assembly struct {
 	runtime *Runtime
 	module  *types.Module
-	beside  fs.FS // where its references are looked for, or nil
+	origin
+}
+
+// origin is where an assembly came from.
+type origin struct {
+	beside fs.FS // where its references are looked for, or nil
+	parse  func(name string, content []byte) (*input.Assembly, error)
+}
+
+// parserIn lets text include the files of one file system, which may be nil, and no others.
+func parserIn(files fs.FS) func(string, []byte) (*input.Assembly, error) {
+	return func(name string, content []byte) (*input.Assembly, error) { return input.FromFS(files, name, content) }
 }
 
 // Load loads an assembly, or ILAsm text, from memory. name is the file's, for messages.
 // Assemblies that it refers to must be loaded before the code that needs them runs.
+// Text can include no file.
 func (r *Runtime) Load(name string, content []byte) (*Assembly, error) {
-	return r.load(name, slices.Clone(content), nil)
+	return r.load(name, slices.Clone(content), origin{nil, parserIn(nil)})
 }
 
 // LoadFile loads an assembly or ILAsm text. Those that it refers to are looked for beside it.
@@ -39,7 +51,7 @@ func (r *Runtime) LoadFile(name string) (*Assembly, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.load(full, content, os.DirFS(filepath.Dir(full)))
+	return r.load(full, content, origin{os.DirFS(filepath.Dir(full)), input.FromMemory})
 }
 
 // LoadFS is LoadFile for a file system, such as an embed.FS.
@@ -52,12 +64,12 @@ func (r *Runtime) LoadFS(files fs.FS, name string) (*Assembly, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.load(name, content, folder)
+	return r.load(name, content, origin{folder, parserIn(files)})
 }
 
-func (r *Runtime) load(name string, content []byte, beside fs.FS) (a *Assembly, err error) {
+func (r *Runtime) load(name string, content []byte, from origin) (a *Assembly, err error) {
 	err = r.do(context.Background(), func(t *vm.Thread) error {
-		if a, err = r.open(name, content, beside); err != nil {
+		if a, err = r.open(name, content, from); err != nil {
 			return err
 		}
 		if !t.Register(a.module) {
@@ -72,12 +84,12 @@ func (r *Runtime) load(name string, content []byte, beside fs.FS) (a *Assembly, 
 	return a, nil
 }
 
-func (r *Runtime) open(name string, content []byte, beside fs.FS) (*Assembly, error) {
-	opened, err := input.FromMemory(name, content)
+func (r *Runtime) open(name string, content []byte, from origin) (*Assembly, error) {
+	opened, err := from.parse(name, content)
 	if err != nil {
 		return nil, err
 	}
-	return &Assembly{r, r.vm.AddModule(opened.File, name, opened), beside}, nil
+	return &Assembly{r, r.vm.AddModule(opened.File, name, opened), from}, nil
 }
 
 func (r *Runtime) remember(a *Assembly) {
@@ -110,7 +122,7 @@ func (r *Runtime) findBeside(from *types.Module, name types.AssemblyName) (*type
 			}
 			var a *Assembly
 			if err == nil {
-				a, err = r.open(filepath.Join(filepath.Dir(neighbour.module.Path), file), content, neighbour.beside)
+				a, err = r.open(filepath.Join(filepath.Dir(neighbour.module.Path), file), content, neighbour.origin)
 			}
 			if err != nil {
 				return nil, &types.Error{Kind: types.BadImage, Name: name.Name, Message: fmt.Sprintf("Could not load '%s': %v", file, err), Err: err}

@@ -63,7 +63,7 @@ type Options struct {
 	Defines     map[string]string // macros, as if by #define
 
 	// OpenReference, if set, opens a referenced assembly by its simple name. It is called only for
-	// a type that the text names without class or valuetype, to learn which it is.
+	// a type that the text names without class or valuetype, to learn which it is. The assembler closes the file.
 	OpenReference func(name string) (*metadata.File, error)
 
 	// Image sets headers, and wins over directives such as .subsystem. Its Key signs the assembly.
@@ -105,6 +105,7 @@ func Assemble(options Options, sources ...Source) (*Result, error) {
 	}
 	units, complete := parseAll(&options, files)
 	l := newLinker(&options, files, units)
+	defer l.closeReferences()
 	var result *Result
 	if complete {
 		result = l.link()

@@ -62,3 +62,11 @@ func (l *linker) openReference(name string) *metadata.File {
 	}
 	return file
 }
+
+func (l *linker) closeReferences() {
+	for _, file := range l.references {
+		if file != nil {
+			_ = file.Close() // only read
+		}
+	}
+}

@@ -96,17 +96,15 @@ func newJob(assembly *input.Assembly, options Options) (*job, error) {
 	}
 	j := &job{universe: u, module: u.Main, options: &options, assembly: assembly}
 	j.names = sync.OnceValue(func() *disasm.Names {
-		j.pdb, _ = assembly.Symbols() // Findings do without lines.
-		return disasm.NewNames(assembly.File, j.pdb)
+		pdb, _ := assembly.Symbols() // Findings do without lines.
+		return disasm.NewNames(assembly.File, pdb)
 	})
 	return j, nil
 }
 
 func (j *job) close() {
-	if j.pdb != nil {
-		_ = j.pdb.Close() // It was only read.
-	}
 	j.universe.Close()
+	_ = j.assembly.Close() // It was only read.
 }
 
 // A job hands out the tables and then the types of a module to workers.
@@ -114,7 +112,6 @@ type job struct {
 	universe *universe.Universe
 	assembly *input.Assembly
 	names    func() *disasm.Names
-	pdb      *metadata.PDB // opened with names
 	module   *types.Module
 	options  *Options
 	facts    check.Facts

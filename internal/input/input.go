@@ -34,7 +34,11 @@ type Assembly struct {
 	PDB      []byte    // for text: a portable PDB with the line of every instruction
 	Warnings diag.List // of the assembler
 
-	symbols func() (*metadata.PDB, error)
+	symbols struct {
+		sync.Once
+		pdb *metadata.PDB
+		err error
+	}
 }
 
 // Open opens a PE file, or assembles a file of text. A file is text if its name says so, or
@@ -53,7 +57,7 @@ func open(path string, lines bool) (*Assembly, error) {
 			} else if err != nil {
 				return nil, err
 			}
-			return &Assembly{File: file, symbols: sync.OnceValues(file.OpenPDB)}, nil
+			return &Assembly{File: file}, nil
 		}
 	}
 	source, err := ReadSource(path)
@@ -75,9 +79,28 @@ func hasTextName(path string) bool {
 func FromMemory(path string, data []byte) (*Assembly, error) { return fromMemory(path, data, true) }
 
 func fromMemory(path string, data []byte, lines bool) (*Assembly, error) {
+	return parse(path, data, asm.Options{Debug: lines, ReadFile: ReadNamedFile, OpenReference: References(filepath.Dir(path))})
+}
+
+// FromFS is like FromMemory, but the files that text names are those of a file system. If that is nil, there are none.
+func FromFS(files fs.FS, path string, data []byte) (*Assembly, error) {
+	installed := References()
+	if files == nil {
+		return parse(path, data, asm.Options{Debug: true, OpenReference: installed})
+	}
+	read := func(name string) ([]byte, error) { return fs.ReadFile(files, filepath.ToSlash(name)) }
+	return parse(path, data, asm.Options{Debug: true, ReadFile: read, OpenReference: func(name string) (*metadata.File, error) {
+		if image, err := read(filepath.Join(filepath.Dir(path), name+".dll")); err == nil {
+			return metadata.Parse(image)
+		}
+		return installed(name)
+	}})
+}
+
+func parse(path string, data []byte, options asm.Options) (*Assembly, error) {
 	a := &Assembly{IsText: !bytes.HasPrefix(data, []byte("MZ"))}
 	if a.IsText {
-		options := asm.Options{Debug: lines, IgnoreLines: true, ReadFile: ReadNamedFile, OpenReference: References(filepath.Dir(path))}
+		options.IgnoreLines = true
 		result, err := asm.Assemble(options, asm.Source{Name: path, Text: data})
 		if err != nil {
 			return nil, err
@@ -89,20 +112,35 @@ func fromMemory(path string, data []byte, lines bool) (*Assembly, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	a.File.Path = path
-	a.symbols = sync.OnceValues(a.File.OpenPDB)
-	if a.PDB != nil {
-		a.symbols = sync.OnceValues(func() (*metadata.PDB, error) { return metadata.ParsePDB(a.PDB) })
-	}
 	return a, nil
 }
 
 // Symbols returns the PDB: of the text, or the one in or beside a PE file. It is opened on first
 // use. If there is none, the error is [metadata.ErrNoPDB].
-func (a *Assembly) Symbols() (*metadata.PDB, error) { return a.symbols() }
+func (a *Assembly) Symbols() (*metadata.PDB, error) {
+	s := &a.symbols
+	s.Do(func() {
+		if a.PDB != nil {
+			s.pdb, s.err = metadata.ParsePDB(a.PDB)
+		} else {
+			s.pdb, s.err = a.File.OpenPDB()
+		}
+	})
+	return s.pdb, s.err
+}
+
+// Close releases the file and its PDB. Nothing that came from either may be used afterwards.
+func (a *Assembly) Close() (err error) {
+	s := &a.symbols
+	if s.Do(func() { s.err = fs.ErrClosed }); s.pdb != nil {
+		err = s.pdb.Close()
+	}
+	return errors.Join(err, a.File.Close())
+}
 
 // Line returns the source line of an instruction, if it is known.
 func (a *Assembly) Line(method metadata.Token, offset uint32) (file string, line int, ok bool) {
-	pdb, err := a.symbols()
+	pdb, err := a.Symbols()
 	if err != nil {
 		return "", 0, false
 	}

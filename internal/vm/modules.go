@@ -15,7 +15,7 @@ import (
 	"github.com/cil/cil/metadata"
 )
 
-// LineTable maps a module's instructions to its source.
+// LineTable maps a module's instructions to its source. If it is an io.Closer, it is closed with the runtime.
 type LineTable interface {
 	Line(method metadata.Token, offset uint32) (file string, line int, ok bool)
 }

@@ -192,6 +192,11 @@ func (rt *Runtime) free() error {
 		errs = append(errs, rt.Heap.Close())
 	}
 	errs = append(errs, rt.Engine.Close())
+	for _, m := range rt.Loader.Modules() {
+		if lines, ok := rt.moduleInfo(m).lines.(io.Closer); ok {
+			errs = append(errs, lines.Close())
+		}
+	}
 	for _, file := range rt.assemblies.opened {
 		errs = append(errs, file.Close())
 	}
