@@ -74,4 +74,9 @@ func TestImportsRunDownward(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for _, folder := range order {
+		if !seen[folder] {
+			t.Errorf("docs/architecture.md lists %s, which is no package", folder)
+		}
+	}
 }
