@@ -116,7 +116,7 @@ func New(options Options) (*Runtime, error) {
 		if err != nil {
 			return nil, errors.Join(fmt.Errorf("cil: Options.Bundle: %w", err), r.Close())
 		}
-		r.bundled = &Assembly{r, module, nil}
+		r.bundled = &Assembly{r, module, origin{}}
 		r.remember(r.bundled)
 	}
 	// The runtime can reach a handle through a Go function, so its cleanup must not keep the runtime alive.
