@@ -24,6 +24,9 @@ func WriteExecutable(w io.Writer, payload []byte) error {
 		return err
 	}
 	data = withoutSymbols(data)
+	if err := bundle.Mark(data); err != nil {
+		return err
+	}
 	for _, part := range [...][]byte{data, make([]byte, -len(data)&(bundle.Alignment-1)), payload} {
 		if _, err := w.Write(part); err != nil {
 			return err

@@ -75,7 +75,7 @@ func managedExtents(m *types.Module) ([]extent, bool) {
 	}
 	for row := range f.RowCount(metadata.TableFieldRVA) {
 		r := f.FieldRVA(row + 1)
-		field, err := m.Field(metadata.TableField.Token(uint32(r.Field)&0xFFFFFF), types.Context{})
+		field, err := m.Field(metadata.TableField.Token(r.Field), types.Context{})
 		if err != nil {
 			return nil, false
 		}

@@ -5,6 +5,7 @@ package bundle
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"os"
@@ -110,13 +111,27 @@ func Parse(data []byte) (*Bundle, error) {
 
 // InExecutable returns the bundle at the end of the running executable, or nil if there is none.
 func InExecutable() (*Bundle, error) {
+	if hasMarker && !isMarked() {
+		return nil, nil
+	}
+	b, err := readExecutable()
+	switch {
+	case errors.Is(err, ErrDamaged):
+		return nil, errLost
+	case b != nil || !isMarked():
+		return b, nil
+	}
+	return nil, cmp.Or(err, errLost)
+}
+
+func readExecutable() (*Bundle, error) {
 	path, err := os.Executable()
 	if err != nil {
-		return nil, nil //nolint:nilerr // cil itself works without
+		return nil, err
 	}
 	file, err := OpenExecutable()
 	if err != nil {
-		return nil, nil //nolint:nilerr // likewise
+		return nil, err
 	}
 	var trailer [trailerSize]byte
 	info, err := file.Stat()

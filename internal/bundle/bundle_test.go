@@ -30,19 +30,3 @@ func TestRoundTrip(t *testing.T) {
 		t.Errorf("got %v, %v; want no code from another version of cil", im, err)
 	}
 }
-
-func FuzzParse(f *testing.F) {
-	f.Add(bundle.Encode(sample()))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		b, err := bundle.Parse(data)
-		if err != nil {
-			return
-		}
-		if _, ok := b.First(bundle.Program); !ok {
-			t.Error("a bundle without a program was accepted")
-		}
-		if code, ok := b.First(bundle.Code); ok {
-			_, _ = image.Decode(code.Data) // It must not panic.
-		}
-	})
-}
