@@ -35,6 +35,7 @@ type node struct {
 	why     [6]string // for each bit of wanted
 	isName  bool      // its text holds the names of its sources' types
 	sink    *node     // where values that are stored in it go, if they matter
+	takes   *node     // for a generic instance, the pool of a type argument
 	literal *string
 	opaque  bool // a string that is not just one of its sources
 	def     *edit.TypeDef
@@ -45,6 +46,7 @@ type analysis struct {
 	*program
 	objects, members, anyString *node // the pools
 	allTypes, delegates, frames *node
+	built                       *node // the strings that are appended to a builder
 	failures                    *node // what the messages of the runtime's exceptions can show
 
 	exact, families map[*edit.TypeDef]*node
@@ -107,6 +109,8 @@ func (a *analysis) connect(n, source *node) {
 func (a *analysis) store(target, value *node) {
 	if target != nil && target.sink != nil {
 		a.connect(target.sink, value)
+	} else if target != nil && target.isName && value != nil && value.takes != nil {
+		a.connect(value.takes, target) // an Action<object> that serves as an Action<T> is given Ts
 	}
 }
 
@@ -212,6 +216,10 @@ func (a *analysis) poolOf(t edit.Type) *node {
 		}
 	case "System.Collections":
 		return a.objects
+	case "System.Runtime.CompilerServices":
+		if ref.Name == "ITuple" {
+			return a.objects
+		}
 	}
 	return nil
 }
@@ -251,7 +259,7 @@ func container(generic *node, contents ...*node) *node {
 	n := nameOf(append(contents, generic)...)
 	for _, content := range contents {
 		if content != nil && content.sink != nil && n.sink == nil {
-			n.sink = content.sink
+			n.sink, n.takes = content.sink, content.sink
 		}
 	}
 	if len(n.sources) == 0 {

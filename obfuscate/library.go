@@ -56,6 +56,7 @@ type callee struct {
 	namespace, owner, name string
 	library                library
 	rule                   func(*call) *node
+	complains              demand
 }
 
 // A call is one use of a callee.
@@ -93,10 +94,35 @@ func (c *call) external(m edit.Method) *node {
 			}
 		}
 		c.callee = &callee{namespace: namespace, owner: owner, name: name, library: libraryOf(namespace, owner)}
-		c.rule = ruleFor(c.callee)
+		c.rule, c.complains = ruleFor(c.callee), complaintOf(c.callee)
 		c.callees[m] = c.callee
 	}
+	if c.complains != 0 {
+		shown, d, a := slices.Concat([]*node{c.this}, c.args, c.generics.ofMethod), c.complains, c.analysis
+		c.connect(c.failures, &node{react: func(_ demand, why string) {
+			for _, n := range shown {
+				a.demand(n, d, why)
+			}
+		}})
+	}
 	return c.rule(c)
+}
+
+// complaintOf returns what the exceptions of a method show of its arguments, when their types do not fit.
+func complaintOf(m *callee) demand {
+	switch {
+	case m.namespace == "System.Collections" && oneOf(m.owner, "IList IDictionary") && oneOf(m.name, "Add Insert set_Item"):
+		return byName | asText
+	case !strings.HasPrefix(m.namespace, "System"):
+		return 0
+	case m.owner == "Enum" && oneOf(m.name, "HasFlag CompareTo"),
+		oneOf(m.owner, "IComparable IComparer Comparer Comparer`1") && oneOf(m.name, "Compare CompareTo"),
+		m.owner == "Delegate" && m.name == "DynamicInvoke",
+		m.owner == "Marshal" && oneOf(m.name, "SizeOf StructureToPtr PtrToStructure GetFunctionPointerForDelegate GetDelegateForFunctionPointer"),
+		isReflectionObject(m.owner) && oneOf(m.name, "Invoke GetValue SetValue CreateDelegate"):
+		return byName
+	}
+	return 0
 }
 
 func ruleFor(m *callee) func(*call) *node {
@@ -143,7 +169,8 @@ func ruleFor(m *callee) func(*call) *node {
 	case m.namespace == "Microsoft.CSharp.RuntimeBinder", m.namespace == "Microsoft.VisualBasic.CompilerServices" && oneOf(m.owner, "NewLateBinding LateBinding Versioned Operators ObjectType"),
 		m.name == "CallByName":
 		return (*call).dynamic
-	case is("Dictionary`2 IDictionary`2 IReadOnlyDictionary`2 Sorted* ConcurrentDictionary`2 Immutable* Frozen* Hashtable OrderedDictionary*", "get_Item Add"), is("Enumerable", "ToDictionary"):
+	case is("Dictionary`2 IDictionary`2 IReadOnlyDictionary`2 Sorted* ConcurrentDictionary`2 Immutable* Frozen* Hashtable OrderedDictionary* ReadOnlyDictionary`2 KeyedCollection`2", "get_Item Add"),
+		is("Enumerable", "ToDictionary"), is("Dictionary`2", ".ctor"):
 		return func(c *call) *node {
 			c.connect(c.failures, nameOf(at(c.generics.ofType, 0), at(c.generics.ofMethod, 1)))
 			return c.blind()
@@ -179,7 +206,7 @@ func (c *call) blind() *node {
 			c.store(c.valuesOf(c.sig.Params[i], c.generics), arg)
 		}
 	}
-	if c.this != nil && c.namespace == "System.Collections" {
+	if c.this != nil && (c.namespace == "System.Collections" || oneOf(c.owner, "Array ITuple") && c.pool(c.sig.Return) == c.objects) {
 		c.store(c.objects, c.this)
 	}
 	return c.result()
@@ -197,7 +224,14 @@ func (c *call) format() *node {
 		c.want(d, c.generics.ofMethod...)
 	}
 	joins := oneOf(c.name, "Concat Format Join Append* get_Length")
-	if c.owner == "String" && !joins || c.library != formatting {
+	if isBuilder(c.owner) && strings.HasPrefix(c.name, "Append") {
+		for _, arg := range c.args {
+			c.connect(c.built, arg)
+		}
+	} else if c.name == "ToStringAndClear" {
+		return c.builtText()
+	}
+	if c.owner == "String" && !joins || c.owner == "StringReader" || c.library != formatting {
 		c.want(examined, c.this)
 		c.want(examined, c.args...)
 	}
@@ -214,7 +248,20 @@ func (c *call) format() *node {
 	return c.result()
 }
 
+func isBuilder(name string) bool {
+	return name == "StringBuilder" || strings.HasSuffix(name, "InterpolatedStringHandler")
+}
+
+// builtText returns the text of a builder. Builders are not told apart, so only printing is passed on.
+func (c *call) builtText() *node {
+	a := c.analysis
+	return &node{opaque: true, react: func(d demand, why string) { a.demand(a.built, d&printed, why) }}
+}
+
 func (c *call) toString() *node {
+	if c.this != nil && c.this.def != nil && isBuilder(c.this.def.Name) {
+		return c.builtText()
+	}
 	if c.want(asText, c.this); c.op == opcode.Call && c.owner != "Enum" { // base.ToString()
 		c.want(byName, c.this)
 	}
@@ -296,6 +343,8 @@ func (c *call) reflect() *node {
 	case oneOf(c.name, "GetEnumName* IsEnumDefined"):
 		c.want(asText, subject)
 	case oneOf(c.name, "GetTypes GetExportedTypes get_DefinedTypes get_ExportedTypes FindTypes"):
+		return c.allTypes
+	case c.name == "GetGenericParameterConstraints":
 		return c.allTypes
 	case c.name == "get_EntryPoint":
 		return c.frames

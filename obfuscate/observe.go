@@ -14,7 +14,7 @@ import (
 func analyse(p *program) *analysis {
 	a := &analysis{
 		program: p, objects: variable(), members: variable(), anyString: &node{opaque: true},
-		allTypes: nameOf(), delegates: nameOf(), frames: nameOf(), failures: nameOf(),
+		allTypes: nameOf(), delegates: nameOf(), frames: nameOf(), failures: nameOf(), built: &node{},
 		exact: map[*edit.TypeDef]*node{}, families: map[*edit.TypeDef]*node{}, subtypes: map[*edit.TypeDef][]*edit.TypeDef{},
 		generics: map[*edit.GenericParam]*node{}, fields: map[*edit.FieldDef]*node{}, parameters: map[parameter]*node{},
 		observed: map[*edit.TypeDef]demand{}, callees: map[edit.Method]*callee{}, reached: map[*edit.MethodDef]bool{},
@@ -79,6 +79,7 @@ func (a *analysis) declare(t *edit.TypeDef) {
 		}
 		if body := a.methodDef(o.Body); body != nil {
 			a.inheritArguments(body, a.methodDef(o.Declaration))
+			a.forward(a.methodDef(o.Declaration), body)
 		}
 	}
 	for _, m := range t.Methods {
@@ -102,6 +103,20 @@ func (a *analysis) declare(t *edit.TypeDef) {
 		if a.kept[&f.Name] != "" && a.pool(f.Type) != nil {
 			a.leak(place(a, a.fields, f, f.Type, c), f.Type)
 		}
+	}
+}
+
+// forward passes the arguments of a method to its explicit override, and the result back.
+func (a *analysis) forward(declared, body *edit.MethodDef) {
+	if declared == nil || len(declared.Sig.Params) != len(body.Sig.Params) {
+		return
+	}
+	of := func(m *edit.MethodDef, index int) *node {
+		return a.parameter(m, index, context{a.genericNodes(m.Owner.GenericParams), a.genericNodes(m.GenericParams)})
+	}
+	a.store(of(declared, 0), of(body, 0))
+	for i := range body.Sig.Params {
+		a.store(of(body, i+1), of(declared, i+1))
 	}
 }
 
@@ -149,12 +164,22 @@ func (a *analysis) observe(t *edit.TypeDef, d demand, why string) {
 	}
 }
 
-func (a *analysis) overridesToString(t *edit.TypeDef) bool {
-	return slices.ContainsFunc(a.ancestry(t).types, func(ancestor *edit.TypeDef) bool {
-		return a.owns(ancestor) && ancestor.Flags&metadata.TypeInterface == 0 && slices.ContainsFunc(ancestor.Methods, func(m *edit.MethodDef) bool {
-			return m.Name == "ToString" && len(m.Sig.Params) == 0 && m.Flags&(metadata.MethodVirtual|metadata.MethodNewSlot) == metadata.MethodVirtual
-		})
-	})
+// overridesToString reports whether t has a ToString of its own in Object's slot, which a new one would hide.
+func (a *analysis) overridesToString(t *edit.TypeDef) (overrides bool) {
+	for _, ancestor := range a.ancestry(t).types {
+		if !a.owns(ancestor) || ancestor.Flags&metadata.TypeInterface != 0 {
+			continue
+		}
+		for _, m := range ancestor.Methods {
+			if m.Name == "ToString" && len(m.Sig.Params) == 0 && m.Flags&metadata.MethodVirtual != 0 {
+				if m.Flags&metadata.MethodNewSlot != 0 {
+					return false
+				}
+				overrides = true
+			}
+		}
+	}
+	return overrides
 }
 
 // reflect keeps a type's members, and goes on to all that can be reached from them.

@@ -1,6 +1,8 @@
 package obfuscate
 
 import (
+	"slices"
+
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
 	"github.com/cil/cil/opcode"
@@ -16,6 +18,7 @@ type scanner struct {
 	joins       map[*edit.Instruction][]*node
 	locals      map[*edit.Local]*node
 	constrained edit.Type
+	addressed   *call // the last ldftn, whose method the constructor of a delegate takes
 }
 
 func (a *analysis) scan(m *edit.MethodDef, body *edit.Body) {
@@ -70,7 +73,9 @@ func (s *scanner) branch(target *edit.Instruction) {
 		if i == len(s.joins[target]) {
 			s.joins[target] = append(s.joins[target], variable())
 		}
-		s.store(s.joins[target][i], value)
+		if s.store(s.joins[target][i], value); value != nil && value.takes != nil {
+			s.joins[target][i].takes = value.takes
+		}
 	}
 }
 
@@ -247,6 +252,14 @@ func (s *scanner) call(in *edit.Instruction, args []*node) *node {
 		}
 	}
 	isAddress := in.Op == opcode.Ldftn || in.Op == opcode.Ldvirtftn || in.Op == opcode.Jmp
+	if isAddress {
+		s.addressed = &c
+	} else if t, isType := parent.(edit.Type); isType && in.Op == opcode.Newobj && s.addressed != nil {
+		s.bindDelegate(t, c.generics, s.addressed)
+		s.addressed = nil
+	} else if spec, ok := parent.(*edit.TypeSpec); ok && c.this != nil && s.isVariant(spec) {
+		s.store(container(nil, c.generics.ofType...), c.this)
+	}
 	switch {
 	case def == nil && isAddress: // a delegate may pass it anything
 		c.args = s.valuesOfEach(sig.Params, c.generics)
@@ -274,6 +287,28 @@ func (s *scanner) call(in *edit.Instruction, args []*node) *node {
 		return c.this
 	}
 	return s.parameter(def, 0, c.generics)
+}
+
+// isVariant reports whether an instance of t may have been made with other type arguments (ECMA-335 II.9.5).
+func (s *scanner) isVariant(t *edit.TypeSpec) bool {
+	def := s.typeDef(t.Sig.Named())
+	return def != nil && slices.ContainsFunc(def.GenericParams, func(p *edit.GenericParam) bool {
+		return p.Flags&metadata.GenericVarianceMask != 0
+	})
+}
+
+// bindDelegate covers a method that takes more, or returns less, than its delegate does (ECMA-335 II.14.6.1).
+func (s *scanner) bindDelegate(t edit.Type, generics context, target *call) {
+	def := s.typeDef(t)
+	if def == nil || def.Method("Invoke") == nil {
+		return
+	}
+	invoke, taken := def.Method("Invoke").Sig, target.sig.Params
+	s.store(s.valuesOf(invoke.Return, generics), s.valuesOf(target.sig.Return, target.generics))
+	// From the end, since a static method may have its first argument bound.
+	for i := 1; i <= min(len(invoke.Params), len(taken)); i++ {
+		s.store(s.valuesOf(taken[len(taken)-i], target.generics), s.valuesOf(invoke.Params[len(invoke.Params)-i], generics))
+	}
 }
 
 // bindMethod lets type arguments flow to a generic method and to whatever overrides it.

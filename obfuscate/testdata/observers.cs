@@ -121,3 +121,48 @@ static class P {
     WriteLine(new System.Text.StringBuilder().Append(D.Four).AppendFormat("{0}{1}{2}{3}", 1, 2, 3, E.Five));
   }
 }
+// --- variance
+class A { } class B { } class C { } class D { } class E { } class SecretType { }
+static class P {
+  static void SecretShow(object o) => WriteLine(o);
+  static void Main() {
+    new List<A> { new() }.ForEach(WriteLine);
+    new List<B> { new() }.ForEach(SecretShow);
+    Func<object> make = new Func<C>(() => new C()); WriteLine(make());
+    Action<object> any = o => WriteLine(o); Action<D> some = any; some(new D());
+    IEnumerable<object> all = new List<E> { new() }; foreach (var x in all) WriteLine(x);
+  }
+}
+// --- untyped views
+enum A { One } enum B { Two } enum C { Three } enum D { Four } enum E { Five } enum Quiet { SecretMember }
+interface IShow { void Show(object o); static abstract void Print(object o); }
+class Shower : IShow { void IShow.Show(object o) => WriteLine(o); public static void Print(object o) => WriteLine(o); }
+class Hider { public new virtual string ToString() => ""; } class Hidden : Hider { public override string ToString() => ""; }
+static class P {
+  static void Both<T>(T t) where T : IShow { t.Show(D.Four); T.Print(E.Five); }
+  static void Main() {
+    foreach (var v in Enum.GetValues(typeof(A))) WriteLine(v);
+    Array array = new[] { B.Two }; WriteLine(array.GetValue(0));
+    ITuple tuple = (C.Three, 1); WriteLine(tuple[0]);
+    Both(new Shower());
+    WriteLine(new Hidden());
+    WriteLine((int)Quiet.SecretMember);
+  }
+}
+// --- complaints of the runtime
+enum A { One } enum B { Two } enum C { Three } enum D { Four } class E { } class F { } class G { } class H { }
+static class P {
+  static void Try(Action action) { try { action(); } catch (Exception e) { WriteLine(e.Message); } }
+  static void Main() {
+    Try(() => A.One.HasFlag(B.Two));
+    Try(() => ((IList)new List<E>()).Add(C.Three));
+    Try(() => new Action<F>(f => { }).DynamicInvoke(new G()));
+    Try(() => System.Runtime.InteropServices.Marshal.SizeOf(typeof(H)));
+    Try(() => _ = new System.Collections.ObjectModel.ReadOnlyDictionary<D, int>(new Dictionary<D, int>())[D.Four]);
+  }
+}
+// --- an interpolated stack trace
+static class P {
+  [MethodImpl(MethodImplOptions.NoInlining)] static void Fail() => throw new Exception();
+  static void Main() { try { Fail(); } catch (Exception e) { WriteLine($"{1}: {e.StackTrace}"); } }
+}

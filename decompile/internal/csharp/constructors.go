@@ -162,3 +162,31 @@ func (c *class) takePrimary(b *body) bool {
 	c.primary, b.chained, c.done[b.Method] = b, b.Body.Last(), true
 	return true
 }
+
+// isCapturedParameter reports whether f is the field that C# makes by itself for a parameter of the
+// primary constructor. Declared, it would be a copy that the initialisers do not share.
+func (c *class) isCapturedParameter(f *types.Field) bool {
+	name, value := fieldName(f), c.initializers[f].value
+	if c.primary == nil || !strings.HasSuffix(f.Name, ">P") || value == nil || value.Op != tree.Local || value.Var.Name != name {
+		return false
+	}
+	for _, b := range c.bodies {
+		if b == nil || b == c.primary || b.err != nil {
+			continue
+		}
+		// A parameter has no "this." to get past a local of its name, or out of a closure's class.
+		uses, hidden := false, slices.ContainsFunc(b.Params, func(v *tree.Var) bool { return v.Name == name })
+		elsewhere := b.Unit.Plain || b.Unit.PlainMachines
+		b.Body.Walk(func(n *tree.Node) {
+			if n.Op == tree.Field && n.Field == f {
+				uses, elsewhere = true, elsewhere || !n.Args[0].Reads(b.This)
+			}
+			hidden = hidden || n.Var != nil && n.Var.Name == name ||
+				n.Func != nil && (n.Func.Name == name || slices.ContainsFunc(n.Func.Params, func(v *tree.Var) bool { return v.Name == name }))
+		})
+		if elsewhere || uses && (hidden || name == "field") {
+			return false
+		}
+	}
+	return true
+}

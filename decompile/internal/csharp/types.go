@@ -257,7 +257,7 @@ func (c *class) generatedMembers() {
 }
 
 func (c *class) field(f *types.Field) {
-	if symbols.IsCache(f) && !symbols.IsClosure(c.t) && !isGeneratedType(c.t.Name) || c.t.Name == symbols.Implementation {
+	if symbols.IsCache(f) && !symbols.IsClosure(c.t) && !isGeneratedType(c.t.Name) || c.t.Name == symbols.Implementation || c.isCapturedParameter(f) {
 		return
 	}
 	c.member(f.Token, f.Name, func(modifiers func(string)) {
