@@ -2,13 +2,16 @@ package cil
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"reflect"
 
+	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/bridge"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
+	"github.com/cil/cil/metadata"
 )
 
 // Target is what has members: an *Object, a *Type or an *Assembly.
@@ -55,7 +58,16 @@ func Call[R any](ctx context.Context, target Target, method string, args ...any)
 		}
 		return err
 	})
-	return result, err
+	return wholeOrZero(result, err)
+}
+
+// wholeOrZero keeps a result that was copied only in part from the caller.
+func wholeOrZero[R any](result R, err error) (R, error) {
+	if err != nil {
+		var zero R
+		return zero, err
+	}
+	return result, nil
 }
 
 func (r *Runtime) request(args []any) (request bridge.Request, values []reflect.Value) {
@@ -76,7 +88,7 @@ func (r *Runtime) choose(t *vm.Thread, request bridge.Request, method string) (c
 	return r.bridge.Choose(t, request)
 }
 
-// Get reads a property or field.
+// Get reads a property, field or constant.
 func Get[R any](ctx context.Context, target Target, name string) (result R, err error) {
 	isField := false
 	err = visit(ctx, target, func(t *vm.Thread, r *Runtime, class *types.Type, receiver vm.Ref) error {
@@ -84,13 +96,10 @@ func Get[R any](ctx context.Context, target Target, name string) (result R, err 
 		if isField = f != nil; !isField {
 			return nil
 		}
-		if f.IsLiteral() {
-			return fmt.Errorf("%v is a constant, which has no storage", f)
-		}
 		return r.bridge.Load(t, fieldAddress(t, f, receiver), vm.Must(f.Type()), reflect.ValueOf(&result).Elem())
 	})
 	if err != nil || isField {
-		return result, err
+		return wholeOrZero(result, err)
 	}
 	return Call[R](ctx, target, "get_"+name)
 }
@@ -124,8 +133,28 @@ func findField(class *types.Type, name string, static bool) *types.Field {
 }
 
 func fieldAddress(t *vm.Thread, f *types.Field, receiver vm.Ref) uintptr {
-	if receiver == 0 {
+	switch {
+	case f.IsLiteral():
+		return constantAddress(t, f)
+	case receiver == 0:
 		return t.StaticAddress(f)
 	}
 	return t.Field(receiver, f.Name)
+}
+
+// constantAddress copies the value of a literal field, which has no storage, from the metadata (II.22.9).
+func constantAddress(t *vm.Thread, f *types.Field) uintptr {
+	constant, _ := f.Module.File().ConstantOf(f.Token)
+	class := vm.Must(f.Type())
+	size := vm.Must(class.Layout()).Size
+	address := t.Scratch(size)
+	switch {
+	case class.Underlying().Kind.IsPrimitive():
+		copy(abi.Slice[byte](address, size), constant.Value)
+	case class.Is(types.String) && constant.Type == metadata.ElemString:
+		chars := make([]uint16, len(constant.Value)/2)
+		_, _ = binary.Decode(constant.Value, binary.LittleEndian, chars) // The length fits.
+		t.StoreRef(address, t.NewStringUTF16(chars))
+	}
+	return address
 }

@@ -65,6 +65,7 @@ func TestCSharpLibrary(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *shop){
 		"values": testValues, "overloads": testOverloads, "objects": testObjects, "lifetime": testLifetime,
 		"delegates": testDelegates, "tasks": testTasks, "refusals": testRefusals, "crash": testCrash,
+		"quantities": testQuantities, "collections": testCollections, "members": testMembers,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newShop(t, library, vm.Debug{GCStress: 7})

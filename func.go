@@ -114,7 +114,7 @@ func (f *bound[R]) this(t *vm.Thread) (receiver vm.Ref) {
 
 func (f *bound[R]) call(ctx context.Context, args ...reflect.Value) (result R, err error) {
 	err = f.runtime.vm.Visit(ctx, func(t *vm.Thread) { f.callee.Call(t, f.this(t), args, reflect.ValueOf(&result).Elem()) })
-	return result, publicError(err)
+	return wholeOrZero(result, publicError(err))
 }
 
 // callScalars takes a spare word, and then the arguments.

@@ -96,7 +96,7 @@ func As[R any](o *Object) (result R, err error) {
 		t.StoreRef(location, object)
 		return o.runtime.bridge.Load(t, location, t.Loader.Core(types.Object), reflect.ValueOf(&result).Elem())
 	})
-	return result, err
+	return wholeOrZero(result, err)
 }
 
 // Await waits for a Task or ValueTask, and returns its result or its exception.

@@ -36,6 +36,15 @@ public static class Rules
     public static string Which(Animal _) => "animal";
     public static string Which(IEnumerable<int> _) => "sequence";
     public static string Which(object _) => "object";
+    public const int Limit = -9;
+    public const string Motto = "né", Nothing = null;
+    public const Size Usual = Size.Large;
+    public static int Version => 1;
+    public static decimal Third(decimal d) => d / 3;
+    public static string Text<T>(T value, string format) where T : IFormattable => value.ToString(format, null);
+    public static DateTime After(DateTime start, TimeSpan wait) => start + wait;
+    public static IReadOnlyDictionary<string, decimal[]> Split(IDictionary<string, int> totals) => totals.ToDictionary(e => e.Key, e => new[] { e.Value / 4m });
+    public static IEnumerable<int> Upto(int n) { for (int i = 0; i < n; i++) yield return i; }
     public static object Echo(object value) => value;
     public static T Largest<T>(IEnumerable<T> values) => values.Max();
     public static string NameOf<T>() => typeof(T).Name;

@@ -27,6 +27,9 @@ func (p *planner) decoder(goType reflect.Type, managed *types.Type) (*decoder, e
 }
 
 func (p *planner) planDecoder(goType reflect.Type, managed *types.Type) (loadFunc, error) {
+	if _, load := quantity(goType, managed); load != nil {
+		return load, nil
+	}
 	kind := goType.Kind()
 	switch numbers := (conversion{managedScalar(managed), goScalar(goType)}); {
 	case !managed.IsReference() && !managed.IsValueType() || managed.IsByRefLike() || managed.Kind == types.Void:
@@ -55,6 +58,8 @@ func (p *planner) planDecoder(goType reflect.Type, managed *types.Type) (loadFun
 		return p.vectorDecoder(goType, managed)
 	case kind == reflect.Slice && managed.Kind == types.Class:
 		return p.collectionDecoder(goType, managed)
+	case kind == reflect.Map:
+		return p.mapDecoder(goType, managed)
 	}
 	return nil, mismatch(managed, goType)
 }
@@ -145,7 +150,7 @@ func (p *planner) collectionDecoder(goType reflect.Type, managed *types.Type) (l
 		toArray = class.FindMethod("ToArray", 0)
 	}
 	if toArray == nil || toArray.IsStatic() || toArray.IsGeneric() || vm.Must(toArray.Signature()).Return.Kind != types.Vector {
-		return nil, mismatch(managed, goType)
+		return p.sequenceDecoder(goType, managed)
 	}
 	vector := vm.Must(toArray.Signature()).Return
 	inner, err := p.decoder(goType, vector)

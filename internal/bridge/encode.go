@@ -24,7 +24,8 @@ const (
 	costChanged
 	costFloated
 	costWrapped
-	costHidden = 100 // a method that is not public
+	costRecast = costWrapped + 2 // as into a decimal: worse than any boxing
+	costHidden = 100             // a method that is not public
 )
 
 func (p *planner) encoder(goType reflect.Type, managed *types.Type) (*encoder, error) {
@@ -41,6 +42,9 @@ func (p *planner) encoder(goType reflect.Type, managed *types.Type) (*encoder, e
 
 func (p *planner) planEncoder(goType reflect.Type, managed *types.Type) (encoder, error) {
 	kind, natural := goType.Kind(), p.naturalManaged(p.t, goType)
+	if store, _ := quantity(goType, managed); store != nil {
+		return encoder{cost: costRecast, store: store}, nil
+	}
 	switch numbers := (conversion{goScalar(goType), managedScalar(managed)}); {
 	case !managed.IsReference() && !managed.IsValueType() || managed.IsByRefLike():
 	case goType == p.Handles.Type:
@@ -63,6 +67,8 @@ func (p *planner) planEncoder(goType reflect.Type, managed *types.Type) (encoder
 		return p.vectorEncoder(goType, managed)
 	case kind == reflect.Slice && len(managed.Args) == 1:
 		return p.collectionEncoder(goType, managed)
+	case kind == reflect.Map && len(managed.Args) == 2:
+		return p.mapEncoder(goType, managed)
 	case natural != nil && managed.IsReference() && natural.CanCastTo(managed):
 		return p.boxingEncoder(goType, natural, managed)
 	}

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
+	"github.com/cil/cil/internal/diag"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
 	"github.com/cil/cil/metadata"
@@ -42,16 +44,48 @@ func (b *Bridge) Choose(t *vm.Thread, r Request) (*Callee, error) {
 		}
 	}
 	switch {
-	case best == nil && refusals == nil && r.Static:
-		return nil, fmt.Errorf("%v has no static method %s", r.Class, r.Name)
 	case best == nil && refusals == nil:
-		return nil, fmt.Errorf("%v has no instance method %s", r.Class, r.Name)
+		return nil, notFound(r)
 	case best == nil:
 		return nil, fmt.Errorf("no method %s of %v fits the arguments:\n%w", r.Name, r.Class, errors.Join(refusals...))
 	case tied != nil:
 		return nil, fmt.Errorf("the arguments fit both %v and %v: give them more exact types", best.method, tied.method)
 	}
 	return best, best.planResult(b, t, r.Result)
+}
+
+// notFound says what a class lacks, as its user would name it, and what may have been meant.
+func notFound(r Request) error {
+	which, other := "instance", "static: reach it through the type"
+	if r.Static {
+		which, other = "static", "not static: reach it through an object"
+	}
+	accessor, property, _ := strings.Cut(r.Name, "_")
+	what, name := "method", r.Name
+	if accessor == "get" || accessor == "set" {
+		what, name = "property or field", property
+	}
+	opposite, getter := r, r
+	opposite.Static, getter.Name = !r.Static, "get_"+property
+	switch {
+	case r.Name == ".ctor":
+		return fmt.Errorf("%v has no constructor", r.Class)
+	case len(candidates(opposite)) > 0:
+		return fmt.Errorf("%v::%s is %s", r.Class, name, other)
+	case accessor == "set" && len(candidates(getter)) > 0:
+		return fmt.Errorf("%v::%s is read-only", r.Class, name)
+	}
+	nearest := diag.Nearest(name, func(yield func(string) bool) {
+		for _, m := range r.Class.Methods() {
+			if !yield(strings.TrimPrefix(m.Name, "get_")) {
+				return
+			}
+		}
+	})
+	if nearest == "" || nearest == name {
+		return fmt.Errorf("%v has no %s %s %s", r.Class, which, what, name)
+	}
+	return fmt.Errorf("%v has no %s %s %s: did you mean %s?", r.Class, which, what, name, nearest)
 }
 
 // candidates lists the most derived methods first, and those of interfaces last.
