@@ -26,6 +26,20 @@ func NewNames(f *metadata.File, pdb *metadata.PDB) *Names {
 	})}
 }
 
+// WithTokens returns a printer that adds each token in a comment, as [Options.Tokens] does.
+func (n *Names) WithTokens() *Names {
+	other := NewNames(n.references.f, n.references.PDB)
+	other.references.Tokens, other.declarations().Tokens = true, true
+	return other
+}
+
+// Manifest returns the lines that declare the assembly, its module and what they refer to.
+func (n *Names) Manifest() string {
+	p := &printer{module: n.declarations()}
+	p.step(step{kind: stepManifest})
+	return string(p.out)
+}
+
 func (n *Names) within(method uint32) *printer {
 	p := &printer{module: n.references, oneLine: true}
 	p.scratch.method = method

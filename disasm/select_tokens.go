@@ -39,3 +39,18 @@ func Select(f *metadata.File, patterns ...string) ([]metadata.Token, error) {
 	}
 	return tokens, nil
 }
+
+// Methods returns the MethodDef tokens that patterns select, as in [Options.Only]. Unlike
+// [Select], it lists every method of a selected type.
+func Methods(f *metadata.File, patterns ...string) ([]metadata.Token, error) {
+	m := newModule(f, Options{Only: patterns})
+	m.index()
+	steps, err := m.plan()
+	var methods []metadata.Token
+	for _, s := range steps {
+		if s.kind == stepMethod {
+			methods = append(methods, metadata.TableMethodDef.Token(s.row))
+		}
+	}
+	return methods, err
+}
