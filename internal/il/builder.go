@@ -99,9 +99,6 @@ func (b *Builder) Args(from, to int) {
 // ArgAddress pushes the address of an argument.
 func (b *Builder) ArgAddress(i int) { b.emit(opcode.Ldarga, int64(i)) }
 
-// StoreArg pops into an argument.
-func (b *Builder) StoreArg(i int) { b.emit(opcode.Starg, int64(i)) }
-
 // NewLocal adds a variable, which starts as zero.
 func (b *Builder) NewLocal(t *types.Type) Local {
 	b.body.Locals = append(b.body.Locals, types.Local{Type: t})
@@ -156,11 +153,6 @@ func (b *Builder) displacement(l Label, from int) {
 // TryFinally emits a protected block and its finally, closing each.
 func (b *Builder) TryFinally(try, finally func()) {
 	b.protect(metadata.Clause{Kind: metadata.ClauseFinally}, try, finally)
-}
-
-// TryFault emits a protected block and its fault handler, closing each.
-func (b *Builder) TryFault(try, fault func()) {
-	b.protect(metadata.Clause{Kind: metadata.ClauseFault}, try, fault)
 }
 
 // TryCatch emits a protected block and its handler, which starts with the exception on the stack.

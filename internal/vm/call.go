@@ -22,11 +22,6 @@ func (t *Thread) CallVirtual(m *types.Method, args ...uint64) uint64 {
 	return t.call(t.virtualTarget(Ref(args[0]), m), t.convention(m), args)
 }
 
-// CallPointer is Call for a function pointer.
-func (t *Thread) CallPointer(function uintptr, sig *types.Signature, args ...uint64) uint64 {
-	return t.call(function, Must(t.translation.SignatureConvention(sig)), args)
-}
-
 // CallDelegate is Call for a delegate's Invoke.
 func (t *Thread) CallDelegate(d Ref, args ...uint64) uint64 {
 	target, function := t.GetRef(d, "_target"), *abi.At[uintptr](t.Field(d, "_methodPtr"))

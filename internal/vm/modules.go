@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -114,15 +113,6 @@ func (rt *Runtime) AddModule(file *metadata.File, path string, lines LineTable) 
 // Register lets references to a module's name find it, unless they already find another.
 func (rt *Runtime) Register(m *types.Module) (registered bool) {
 	return rt.assemblies.name(m.Name(), m) == m
-}
-
-// LoadBytes makes a new module from a copy of an image.
-func (rt *Runtime) LoadBytes(image []byte) (*types.Module, error) {
-	file, err := metadata.Parse(bytes.Clone(image))
-	if err != nil {
-		return nil, &types.Error{Kind: types.BadImage, Message: "Bad IL format: " + err.Error(), Err: err}
-	}
-	return rt.AddModule(file, "", nil), nil
 }
 
 // Refer finds an assembly as a reference in a module's metadata does.

@@ -245,13 +245,3 @@ func (t *Thread) finish() {
 
 // Done is closed when the thread has ended. Any goroutine may call it.
 func (t *Thread) Done() <-chan struct{} { return t.done }
-
-// StackRemaining returns about how many bytes of stack are left.
-func (t *Thread) StackRemaining() int {
-	for frame := range t.frames {
-		if frame.Code != nil {
-			return int(frame.Base) - int(t.State.StackLimit)
-		}
-	}
-	return DefaultStackSize
-}

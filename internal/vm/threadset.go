@@ -18,13 +18,6 @@ type threadSet struct {
 	closed     atomic.Bool
 }
 
-// ThreadByID returns a thread that has not ended, or nil.
-func (rt *Runtime) ThreadByID(id int) *Thread {
-	rt.threads.mu.Lock()
-	defer rt.threads.mu.Unlock()
-	return rt.threads.byID[uint32(id)]
-}
-
 // Discard frees the id of a thread that was never started. Any goroutine may call it.
 func (t *Thread) Discard() {
 	t.threads.mu.Lock()

@@ -102,10 +102,7 @@ func (t *Thread) throwNullReference() { t.Throw("System.NullReferenceException",
 // ThrowObject throws an existing exception.
 func (t *Thread) ThrowObject(exception Ref) { panic(thrown(t.Pin(exception))) }
 
-// ThrowError throws the exception that an error stands for. Errors that are not the runtime's become InvalidOperationException.
-func (t *Thread) ThrowError(err error) { panic(failure{err}) }
-
-// Check calls ThrowError unless err is nil.
+// Check throws the exception that an error stands for, unless it is nil. Errors that are not the runtime's become InvalidOperationException.
 func (t *Thread) Check(err error) { check(err) }
 
 // Try runs f and returns what it throws, or null.
@@ -272,7 +269,7 @@ func (t *Thread) Describe(exception Ref) *Exception {
 	return outermost
 }
 
-// keptError returns an error that ThrowError turns back into the same exception.
+// keptError returns an error that Check turns back into the same exception.
 func (t *Thread) keptError(exception Ref) error {
 	e := t.Describe(exception)
 	e.object = Must(t.Heap.NewHandle(heap.Strong, exception))

@@ -145,11 +145,3 @@ func (t *Thread) resume(exception Ref) {
 	}
 	panic("a fault handler ended with no exception in flight")
 }
-
-// CurrentException returns the exception whose finally handler is running, or null.
-func (t *Thread) CurrentException() Ref {
-	if len(t.flights) == 0 {
-		return 0
-	}
-	return t.Pin(t.flights[len(t.flights)-1].exception)
-}
