@@ -56,7 +56,7 @@ func execute(args []string) int {
 		},
 	}
 	for _, command := range commands {
-		root.AddCommand(command())
+		root.AddCommand(withConventions(command()))
 	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
