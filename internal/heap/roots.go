@@ -89,12 +89,3 @@ func (h *Heap) AddRoot(slot uintptr) {
 	defer h.mu.Unlock()
 	h.permanent = append(h.permanent, slot)
 }
-
-// AddRootObject is AddRoot for each reference field of an object outside the heap.
-func (h *Heap) AddRootObject(object abi.Ref) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if table := object.Table(); table.Flags&abi.HasRefs != 0 {
-		h.permanent = appendSlots(h.permanent, table, uintptr(object)+abi.DataOffset)
-	}
-}

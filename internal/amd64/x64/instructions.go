@@ -150,9 +150,6 @@ func (a *Assembler) Note(address Operand) { a.Op(Map0F|0x1F, 0, address) }
 // NoteSize is the size of a Note of an External, which ends with the distance to it.
 const NoteSize = 7
 
-// Prefetch fetches a cache line that is about to be written.
-func (a *Assembler) Prefetch(m Operand) { a.Op(Map0F|0x18, 1, m) }
-
 // ZeroUpper spares SSE code that follows the cost of dirty 256-bit registers.
 func (a *Assembler) ZeroUpper() {
 	if a.AVX {
@@ -177,15 +174,6 @@ func (a *Assembler) Vector3(op Op, to, x Reg, y Operand) {
 	}
 	a.VectorMov(16, to, R(x))
 	a.legacy(op, to, y, 0)
-}
-
-// Vector2Imm is Vector2 with an immediate byte.
-func (a *Assembler) Vector2Imm(op Op, reg Reg, rm Operand, imm byte) {
-	if a.AVX {
-		a.VexImm(op, reg, 0, rm, imm)
-		return
-	}
-	a.withImm(op, reg, rm, int32(imm), 1)
 }
 
 // Vector3Imm is Vector3 with an immediate byte.
