@@ -61,3 +61,11 @@ func testMembers(t *testing.T, s *shop) {
 	partial, err := Call[*order](ctx, s.rules, "Loop")
 	same(t, partial == nil && err != nil, true)
 }
+
+func TestMapsOnTheBuiltinLibrary(t *testing.T) {
+	rt := newRuntime(t, Options{Library: Builtin})
+	const table = "class [mscorlib]System.Collections.Generic.Dictionary`2<string, int32>"
+	assembly := must(rt.Load("same.il", []byte(".method static "+table+" Same("+table+") { ldarg.0 ret }")))(t)
+	stock := map[string]int{"a": 1, "b": 2}
+	same(t, must(Call[map[string]int](t.Context(), assembly, "Same", stock))(t), stock)
+}

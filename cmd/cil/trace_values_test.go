@@ -38,3 +38,19 @@ func TestLibraryValues(t *testing.T) {
 		t.Errorf("a task that fails gave %+v", got)
 	}
 }
+
+func TestBuiltinLibraryValues(t *testing.T) {
+	program := writeFile(t, "values.il", strings.ReplaceAll(`.method static void Main() { .entrypoint
+		newobj instance void TABLE::.ctor()
+		dup  ldc.i4.1  ldstr "a"  call instance void TABLE::Add(!0, !1)
+		dup  ldc.i4.2  ldstr "b"  call instance void TABLE::Add(!0, !1)
+		dup  ldc.i4.1  call instance bool TABLE::Remove(!0)  pop  pop
+		ldstr "hi"  newobj instance void [mscorlib]System.Text.StringBuilder::.ctor(string)  pop  ret }`,
+		"TABLE", "class [mscorlib]System.Collections.Generic.Dictionary`2<int32, string>"))
+	trace := testenv.Run(t, exec.CommandContext(t.Context(), "cil", "trace", "--library", "builtin", program))
+	for _, want := range []string{`> {}]`, `{1: "a", 2: "b"}`, `{2: "b"}`, `StringBuilder "hi"`} {
+		if !strings.Contains(trace.Stdout, want) {
+			t.Errorf("no %s in %+v", want, trace)
+		}
+	}
+}

@@ -1,20 +1,18 @@
 using System;
-using System.Globalization;
 
 namespace Shop;
 
-public record Price(double Net, double Tax);
+public record Price(decimal Net, decimal Tax);
 
 public static class Rules
 {
-    public static Price Quote(string total, string country)
+    public static Price Quote(decimal total, string country)
     {
-        double net = double.Parse(total, CultureInfo.InvariantCulture);
-        if (net >= 100) net *= 0.9;
+        decimal net = total >= 100 ? total * 0.9m : total;
         return new(net, net * country switch
         {
-            "NO" => 0.25,
-            "DE" => 0.19,
+            "NO" => 0.25m,
+            "DE" => 0.19m,
             _ => throw new ArgumentException("We do not deliver there."),
         });
     }

@@ -22,10 +22,12 @@ func (s *shape) recogniseEveryday(class *types.Type) {
 		s.keep(list, "_items", "_size")
 	case "System.Collections.Generic.Dictionary`2":
 		s.keep(dictionary, "_entries", "_count", "_freeCount")
+		s.keep(builtinDictionary, "_entries", "_count", "_used")
 	case "System.Collections.Generic.HashSet`1":
 		s.keep(set, "_entries", "_count", "_freeCount")
 	case "System.Text.StringBuilder":
 		s.keep(stringBuilder, "m_ChunkChars", "m_ChunkLength", "m_ChunkPrevious", "m_ChunkOffset")
+		s.keep(builtinStringBuilder, "_chars", "_length")
 	case "System.Decimal":
 		s.keep(decimal, "_flags", "_hi32", "_lo64")
 	case "System.DateTime":
@@ -39,9 +41,12 @@ func (s *shape) recogniseEveryday(class *types.Type) {
 
 func fieldAs[T any](c contents, i int) T { return *abi.At[T](c.at(i).Address) }
 
-// hashTable lists the entries in use. A free one has a link to the next below -1.
+// hashTable lists the entries in use.
 func (p *printer) hashTable(c contents, depth int) {
-	left := int(fieldAs[int32](c, 1) - fieldAs[int32](c, 2))
+	left := int(fieldAs[int32](c, 1))
+	if c.shape.form != builtinDictionary {
+		left -= int(fieldAs[int32](c, 2))
+	}
 	if left == 0 {
 		p.text("{}")
 		return
@@ -49,8 +54,8 @@ func (p *printer) hashTable(c contents, depth int) {
 	entries := p.elementsOf(fieldAs[vm.Ref](c, 0))
 	p.text("{")
 	for i, separator := 0, ""; i < entries.count && left > 0; i++ {
-		entry := p.fieldsAt(entries.element, entries.at(i).Address) // the hash, the link, and then what is stored
-		if fieldAs[int32](entry, 1) < -1 {
+		key, value, inUse := p.entry(c.shape.form, entries.at(i))
+		if !inUse {
 			continue
 		}
 		if p.text(separator); depth == 0 || len(p.out) > p.end {
@@ -59,13 +64,32 @@ func (p *printer) hashTable(c contents, depth int) {
 			}
 			break
 		}
-		if p.value(entry.at(2), depth-1); c.shape.form == dictionary {
+		if p.value(key, depth-1); c.shape.form != set {
 			p.text(": ")
-			p.value(entry.at(3), depth-1)
+			p.value(value, depth-1)
 		}
 		separator, left = ", ", left-1
 	}
 	p.text("}")
+}
+
+// entry reads one whose fields are a hash, a link, and then what is stored.
+func (p *printer) entry(table form, location Value) (key, value Value, inUse bool) {
+	fields := p.open(location)
+	if table == builtinDictionary {
+		pair := p.open(fields.at(2))
+		return pair.at(0), pair.at(1), fieldAs[int32](fields, 0) != 0
+	}
+	return fields.at(2), fields.at(fields.count - 1), fieldAs[int32](fields, 1) >= -1
+}
+
+// filled returns the characters that are in use, given an array and a length.
+func filled(c contents) []uint16 {
+	array := fieldAs[vm.Ref](c, 0)
+	if array == 0 {
+		return nil
+	}
+	return abi.Slice[uint16](vm.Data(array), min(int(fieldAs[int32](c, 1)), array.Length()))
 }
 
 // stringBuilder joins the chunks that hold the start of the text. They are linked from last to first.
@@ -73,9 +97,8 @@ func (p *printer) stringBuilder(c contents) {
 	var chunks [][]uint16
 	for {
 		offset, previous := fieldAs[int32](c, 3), fieldAs[vm.Ref](c, 2)
-		if array := fieldAs[vm.Ref](c, 0); array != 0 && int(offset) <= p.chars {
-			length := min(int(fieldAs[int32](c, 1)), array.Length())
-			chunks = append(chunks, abi.Slice[uint16](vm.Data(array), length))
+		if int(offset) <= p.chars {
+			chunks = append(chunks, filled(c))
 		}
 		if offset <= 0 || previous == 0 {
 			break

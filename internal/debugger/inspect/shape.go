@@ -22,8 +22,10 @@ const (
 	delegate              // by its method
 	typeObject
 	dictionary // this and the rest are described in library.go
+	builtinDictionary
 	set
 	stringBuilder
+	builtinStringBuilder
 	decimal
 	dateTime
 	timeSpan

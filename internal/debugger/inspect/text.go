@@ -172,10 +172,12 @@ func (p *printer) structure(class *types.Type, data uintptr, depth int) {
 		p.value(c.at(0), 0)
 	case delegate:
 		p.delegate(c, depth)
-	case dictionary, set:
+	case dictionary, builtinDictionary, set:
 		p.hashTable(c, depth)
 	case stringBuilder:
 		p.stringBuilder(c)
+	case builtinStringBuilder:
+		p.quoted('"', filled(c))
 	case decimal:
 		p.text(decimalText(fieldAs[int32](c, 0), fieldAs[uint32](c, 1), fieldAs[uint64](c, 2)))
 	case dateTime:
