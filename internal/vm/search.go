@@ -93,7 +93,9 @@ func (t *Thread) catches(handle uintptr, exception Ref) bool {
 	if table := abi.At[abi.MethodTable](handle); handle&typeDescTag == 0 && table.Flags&(kindMask|flagInstantiated) == 0 {
 		return derivesFrom(exception.Table(), table)
 	}
-	return t.IsInstance(exception, t.TypeFromHandle(handle))
+	// As on .NET, a clause that names an interface catches nothing.
+	class := t.TypeFromHandle(handle)
+	return class.Kind != types.Interface && t.IsInstance(exception, class)
 }
 
 // runFilter treats an exception that leaves the filter as a refusal.
