@@ -17,8 +17,6 @@ import (
 	"github.com/cil/cil/metadata"
 )
 
-func init() { commands = append(commands, asmCommand) }
-
 // An asmJob is one run of the assembler, by either of its command lines.
 type asmJob struct {
 	options       asm.Options

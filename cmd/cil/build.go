@@ -12,8 +12,6 @@ import (
 	"github.com/cil/cil/internal/safefile"
 )
 
-func init() { commands = append(commands, buildCommand) }
-
 func buildCommand() *cobra.Command {
 	var options aot.Options
 	var output string

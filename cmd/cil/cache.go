@@ -14,8 +14,6 @@ import (
 	"github.com/cil/cil/internal/progress"
 )
 
-func init() { commands = append(commands, cacheCommand) }
-
 func cacheCommand() *cobra.Command {
 	withCache := func(do func(codecache.Folder, []string) error) func(*cobra.Command, []string) error {
 		return func(_ *cobra.Command, args []string) error {

@@ -19,8 +19,6 @@ import (
 	"github.com/cil/cil/metadata"
 )
 
-func init() { commands = append(commands, decompileCommand) }
-
 // A decompilation is a job read from the command line.
 type decompilation struct {
 	input, output, project string

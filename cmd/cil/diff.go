@@ -14,8 +14,6 @@ import (
 	"github.com/cil/cil/internal/input"
 )
 
-func init() { commands = append(commands, diffCommand) }
-
 func diffCommand() *cobra.Command {
 	var (
 		brief bool

@@ -18,8 +18,6 @@ import (
 	"github.com/cil/cil/metadata"
 )
 
-func init() { commands = append(commands, disasmCommand) }
-
 func disasmCommand() *cobra.Command {
 	var (
 		job        disassembly

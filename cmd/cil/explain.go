@@ -10,8 +10,6 @@ import (
 	"github.com/cil/cil/opcode"
 )
 
-func init() { commands = append(commands, explainCommand) }
-
 func explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "explain [INSTRUCTION]",

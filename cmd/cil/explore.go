@@ -16,8 +16,6 @@ import (
 	"github.com/cil/cil/internal/explorer"
 )
 
-func init() { commands = append(commands, exploreCommand) }
-
 func exploreCommand() *cobra.Command {
 	var (
 		port      uint16

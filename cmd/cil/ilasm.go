@@ -20,8 +20,6 @@ import (
 	"github.com/cil/cil/metadata"
 )
 
-func init() { commands = append(commands, ilasmCommand) }
-
 const ilasmUsage = `Usage: ilasm [options] FILE... [options]
 
 Only the first three letters of an option count, in any case. A value follows = or :.

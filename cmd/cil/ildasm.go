@@ -16,8 +16,6 @@ import (
 	"github.com/cil/cil/internal/highlight"
 )
 
-func init() { commands = append(commands, ildasmCommand) }
-
 const ildasmUsage = `Usage: ildasm [options] FILE [options]
 
   -out=FILE           write to FILE, and resources beside it

@@ -27,8 +27,12 @@ func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)
 // usageError marks a mistake in the command line that only the command itself can see.
 type usageError struct{ error }
 
-// commands holds the constructor of each subcommand. Each command's file adds its own.
-var commands []func() *cobra.Command
+// commands holds the constructor of each subcommand, which has a file of its own.
+var commands = []func() *cobra.Command{
+	asmCommand, buildCommand, cacheCommand, debugCommand, decompileCommand, diffCommand, disasmCommand,
+	explainCommand, exploreCommand, ilasmCommand, ildasmCommand, obfuscateCommand, runCommand,
+	traceCommand, verifyCommand,
+}
 
 // version is stamped by the release script; other builds report their module version.
 var version string

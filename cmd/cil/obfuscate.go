@@ -24,8 +24,6 @@ import (
 	"github.com/cil/cil/obfuscate"
 )
 
-func init() { commands = append(commands, obfuscateCommand) }
-
 type obfuscateJob struct {
 	options                              obfuscate.Options
 	inputs, folders                      []string

@@ -24,8 +24,6 @@ import (
 	"github.com/cil/cil/verify"
 )
 
-func init() { commands = append(commands, runCommand) }
-
 type runFlags struct {
 	library, engine, profile string
 	record                   string

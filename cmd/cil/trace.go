@@ -20,8 +20,6 @@ import (
 	"github.com/cil/cil/internal/vm"
 )
 
-func init() { commands = append(commands, traceCommand) }
-
 func traceCommand() *cobra.Command {
 	var options trace.Options
 	var output, colour string

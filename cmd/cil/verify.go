@@ -18,8 +18,6 @@ import (
 	"github.com/cil/cil/verify"
 )
 
-func init() { commands = append(commands, verifyCommand) }
-
 // A patternFlag is a repeatable regular expression, with a form that reads them from a file.
 type patternFlag struct {
 	name, short, usage string
