@@ -36,6 +36,7 @@ type node struct {
 	isName  bool      // its text holds the names of its sources' types
 	sink    *node     // where values that are stored in it go, if they matter
 	takes   *node     // for a generic instance, the pool of a type argument
+	isJoin  bool      // it is a stack slot where branches meet
 	literal *string
 	opaque  bool // a string that is not just one of its sources
 	def     *edit.TypeDef
@@ -111,6 +112,8 @@ func (a *analysis) store(target, value *node) {
 		a.connect(target.sink, value)
 	} else if target != nil && target.isName && value != nil && value.takes != nil {
 		a.connect(value.takes, target) // an Action<object> that serves as an Action<T> is given Ts
+	} else if target != nil && value != nil && (value.isName || value.isJoin) && target.def != nil && !a.owns(target.def) {
+		a.connect(target, value) // a Task or a Delegate, whose static type has lost the type arguments
 	}
 }
 
@@ -155,6 +158,9 @@ func (a *analysis) family(t *edit.TypeDef) *node {
 		n = &node{def: t}
 		if !a.owns(t) && a.derivesFrom(t, "System", "Exception") {
 			n.sources = append(n.sources, a.exactly(t))
+		}
+		if base := a.typeDef(t.Base); t.Name == "AggregateException" && base != nil && base.Name == "Exception" {
+			n.sources = append(n.sources, a.family(base)) // its message quotes theirs
 		}
 		for _, sub := range a.subtypes[t] {
 			n.sources = append(n.sources, a.exactly(sub))

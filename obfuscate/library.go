@@ -206,7 +206,8 @@ func (c *call) blind() *node {
 			c.store(c.valuesOf(c.sig.Params[i], c.generics), arg)
 		}
 	}
-	if c.this != nil && (c.namespace == "System.Collections" || oneOf(c.owner, "Array ITuple") && c.pool(c.sig.Return) == c.objects) {
+	if c.this != nil && (c.namespace == "System.Collections" || c.name == "add_CollectionChanged" ||
+		oneOf(c.owner, "Array ITuple IStrongBox Delegate") && c.pool(c.sig.Return) == c.objects) {
 		c.store(c.objects, c.this)
 	}
 	return c.result()

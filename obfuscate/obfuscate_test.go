@@ -68,6 +68,7 @@ func library(extra string) *edit.Module {
 }
 
 func TestWhatALibraryKeeps(t *testing.T) {
+	testenv.DotnetRoot(t) // a type whose base is not found keeps its names
 	const friend = `.custom instance void [mscorlib]System.Runtime.CompilerServices.InternalsVisibleToAttribute::.ctor(string) = {string('other')}`
 	for _, c := range []struct{ extra, keep, want string }{
 		{"", "^$", "<Module> Api Api::Open N.Helper::Marked"},
@@ -85,6 +86,7 @@ func TestWhatALibraryKeeps(t *testing.T) {
 }
 
 func TestSeedAndRestore(t *testing.T) {
+	testenv.DotnetRoot(t)
 	run := func(seed uint64) []byte {
 		m := library("")
 		names := must(obfuscate.Modules([]*edit.Module{m}, obfuscate.Options{Seed: seed})).Map

@@ -59,6 +59,7 @@ func (a *analysis) declare(t *edit.TypeDef) {
 			a.instantiate(spec.Sig, c)
 		}
 	}
+	a.inheritGenerics(t)
 	for _, ancestor := range a.ancestry(t).types {
 		if ancestor.Name == "EventSource" {
 			for _, part := range append([]*edit.TypeDef{t}, t.Nested...) {
@@ -102,6 +103,28 @@ func (a *analysis) declare(t *edit.TypeDef) {
 	for _, f := range t.Fields {
 		if a.kept[&f.Name] != "" && a.pool(f.Type) != nil {
 			a.leak(place(a, a.fields, f, f.Type, c), f.Type)
+		}
+	}
+}
+
+// inheritGenerics lets instances of t stand for the collections and variant interfaces that they also are.
+func (a *analysis) inheritGenerics(t *edit.TypeDef) {
+	for _, ancestor := range a.ancestry(t).types {
+		if !a.owns(ancestor) {
+			continue
+		}
+		for _, super := range append([]edit.Supertype{{Type: ancestor.Base}}, ancestor.Interfaces...) {
+			spec, ok := super.Type.(*edit.TypeSpec)
+			if !ok {
+				continue
+			}
+			args := container(nil, a.valuesOfEach(spec.Sig.Args, a.contextOf(ancestor))...)
+			if args != nil && args.takes != nil && a.isVariant(spec) {
+				a.exactly(t).takes, a.family(t).takes = args.takes, args.takes
+			}
+			if namespace, _ := edit.TypeName(spec.Sig.Named()); strings.HasPrefix(namespace, "System.Collections") && super.Type == ancestor.Base {
+				a.connect(a.exactly(t), args)
+			}
 		}
 	}
 }

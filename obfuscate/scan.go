@@ -71,7 +71,9 @@ func eachTarget(in *edit.Instruction, visit func(*edit.Instruction)) {
 func (s *scanner) branch(target *edit.Instruction) {
 	for i, value := range s.stack {
 		if i == len(s.joins[target]) {
-			s.joins[target] = append(s.joins[target], variable())
+			join := variable()
+			join.isJoin = true
+			s.joins[target] = append(s.joins[target], join)
 		}
 		if s.store(s.joins[target][i], value); value != nil && value.takes != nil {
 			s.joins[target][i].takes = value.takes
@@ -290,8 +292,8 @@ func (s *scanner) call(in *edit.Instruction, args []*node) *node {
 }
 
 // isVariant reports whether an instance of t may have been made with other type arguments (ECMA-335 II.9.5).
-func (s *scanner) isVariant(t *edit.TypeSpec) bool {
-	def := s.typeDef(t.Sig.Named())
+func (a *analysis) isVariant(t *edit.TypeSpec) bool {
+	def := a.typeDef(t.Sig.Named())
 	return def != nil && slices.ContainsFunc(def.GenericParams, func(p *edit.GenericParam) bool {
 		return p.Flags&metadata.GenericVarianceMask != 0
 	})

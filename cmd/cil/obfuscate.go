@@ -188,9 +188,9 @@ func (j *obfuscateJob) write(outputs []safefile.Output, result *obfuscate.Result
 	}
 	written := map[string]bool{}
 	for i, output := range outputs {
-		// An assembly may be replaced by its obfuscated self, but no other input by anything.
+		// An assembly may be replaced by its obfuscated self if -o names that very file.
 		protected := slices.DeleteFunc(slices.Concat(j.inputs, alsoRead), func(path string) bool {
-			return i < images && slices.Contains(j.inputs, path) && !strings.EqualFold(filepath.Ext(path), ".il")
+			return i < images && output.Path == j.output && slices.Contains(j.inputs, path) && !strings.EqualFold(filepath.Ext(path), ".il")
 		})
 		path, err := filepath.Abs(output.Path)
 		if err = errors.Join(err, safefile.CheckDistinct(output.Path, protected...)); err != nil {

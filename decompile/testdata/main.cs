@@ -3,3 +3,4 @@ await Statements.Run();
 Other.Declarations.Run();
 await Modern.Run();
 await Corners.Run();
+Patterns.Run();

@@ -166,3 +166,19 @@ static class P {
   [MethodImpl(MethodImplOptions.NoInlining)] static void Fail() => throw new Exception();
   static void Main() { try { Fail(); } catch (Exception e) { WriteLine($"{1}: {e.StackTrace}"); } }
 }
+// --- base types that hide type arguments
+enum A { One } enum B { Two } enum C { Three } class D { } class E : Exception { } enum Quiet { SecretMember }
+class Bag : List<C> { public Bag() => Add(C.Three); }
+interface IShow<in T> { void Show(T t); } class Shower : IShow<object> { public void Show(object o) => WriteLine(o); }
+static class P {
+  static void SecretCall(Delegate d) => WriteLine(d.DynamicInvoke());
+  static void SecretRead(IStrongBox box) => WriteLine(box.Value);
+  static void Main() {
+    SecretCall(new Func<A>(() => A.One));
+    SecretRead(new StrongBox<B>());
+    object bag = new Bag(); foreach (var x in (IEnumerable)bag) WriteLine(x);
+    IShow<D> shower = new Shower(); shower.Show(new D());
+    WriteLine(new AggregateException(new E()).Message);
+    WriteLine((int)Quiet.SecretMember);
+  }
+}

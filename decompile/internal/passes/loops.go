@@ -47,6 +47,13 @@ func (r *recogniser) loop(n *tree.Node) {
 	for step > 0 && body.Args[step-1].Op < tree.Seq {
 		step--
 	}
+	// More than one step is likely the rest of the body, after a switch expression.
+	if step > 0 && body.Args[step-1].Op == tree.Label && len(body.Args)-step > 1 {
+		label := body.Args[step-1]
+		if sinkBefore(body, step-1); !slices.Contains(body.Args, label) {
+			return
+		}
+	}
 	if step > 0 && body.Args[step-1].Op == tree.Label && !body.Jumps(tree.Continue) {
 		n.Args[loopStep].Args, body.Args = slices.Clone(body.Args[step:]), body.Args[:step]
 		continueAtEnd(body)

@@ -33,6 +33,7 @@ func functionPasses() []pass {
 		{"pins", findPins},
 		{"structure", structure},
 		{"statements", findStatements},
+		{"gotos", removeGotos}, // those that did not become continue
 	}
 }
 
