@@ -48,9 +48,6 @@ there is one already. After an error nothing is written.`,
 			if job.output == "" && args[0] == input.Stdin {
 				return usageError{errors.New("text from standard input needs -o to name the output")}
 			}
-			if job.output == "-" {
-				return usageError{errors.New("-o needs the name of a file: an assembly is not written to standard output")}
-			}
 			job.options.Defines = map[string]string{}
 			for _, define := range defines {
 				name, text, _ := strings.Cut(define, "=")

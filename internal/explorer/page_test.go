@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -11,16 +12,17 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/cil/cil/internal/explorer"
 	"github.com/cil/cil/internal/testenv"
 )
 
 // A tab is the page in a real browser.
 type tab struct {
 	ctx context.Context
-	t   *testing.T
+	t   testing.TB
 }
 
-func openBrowser(t *testing.T) context.Context {
+func openBrowser(t testing.TB) context.Context {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Chromium(t)), chromedp.WindowSize(1280, 800),
 		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
@@ -94,6 +96,18 @@ func TestPage(t *testing.T) {
 			b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(s.URL()+"#"+c.address))
 			c.test(b)
 		})
+	}
+}
+
+// BenchmarkFirstView times opening the core library in a browser that is already running, until a method shows.
+func BenchmarkFirstView(b *testing.B) {
+	page := tab{openBrowser(b), b}
+	page.do(chromedp.Navigate("about:blank"))
+	for b.Loop() {
+		s := serve(b, explorer.Options{Files: []string{filepath.Join(testenv.Framework(b), "System.Private.CoreLib.dll")}})
+		page.do(chromedp.Navigate(s.URL() + "#System.Private.CoreLib/06001000"))
+		page.sees("#view .code", ".method")
+		page.sees("[aria-selected=true] > .row", "(")
 	}
 }
 

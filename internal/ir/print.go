@@ -125,7 +125,7 @@ func (v *Value) Definition() string {
 // String returns the text form of f, which Parse reads.
 func (f *Func) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "func %s -> %s\n", strings.Trim(fmt.Sprint(f.Sig.Params), "[]"), strings.Trim(fmt.Sprint(f.Sig.Results), "[]"))
+	fmt.Fprintf(&text, "func%s ->%s\n", typeList(f.Sig.Params), typeList(f.Sig.Results))
 	for _, s := range f.Slots {
 		if s.Size > 0 {
 			fmt.Fprintf(&text, "slot s%d size=%d%s%s\n", s.ID, s.Size, when(s.HasRefs, " refs"), when(s.Fixed, " fixed"))
@@ -153,6 +153,14 @@ func (f *Func) String() string {
 			}
 			text.WriteByte('\n')
 		}
+	}
+	return text.String()
+}
+
+func typeList(list []Type) string {
+	var text strings.Builder
+	for _, t := range list {
+		text.WriteString(" " + t.String())
 	}
 	return text.String()
 }
