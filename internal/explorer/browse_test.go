@@ -67,7 +67,7 @@ func names(nodes []node) (list []string) {
 	return list
 }
 
-func expect[T any](t *testing.T, what string, got, want T) {
+func expect[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
