@@ -23,7 +23,7 @@ type Thread struct {
 	ID         uint32  // the managed thread id, never zero; thin locks hold it
 	LastError  int32   // the last P/Invoke error
 	Object     Ref     // the System.Threading.Thread, or null until wanted
-	StackLimit uintptr // the lowest address that frames may use
+	StackLimit uintptr // the address that frames grow toward, and may not pass
 
 	// Statics points at StaticCount addresses, one for each type with thread
 	// statics: of this thread's block for that type, or zero until wanted.

@@ -60,7 +60,7 @@ func (e *Engine) NewThread(host engine.Host, stackSize int) (engine.Thread, erro
 		return nil, err
 	}
 	t := &Thread{engine: e, host: host, state: abi.At[abi.Thread](memory), memory: memory, size: size, limit: memory + size - stackReserve}
-	t.emptyTop, t.state.StackLimit = memory+stateSize, -t.limit // negated, like a frame's Base
+	t.emptyTop, t.state.StackLimit = memory+stateSize, t.limit
 	return t, nil
 }
 

@@ -65,8 +65,11 @@ func (l *Library) bindProcess(t *corelib.Table) {
 			s.Thread()
 			s.Offset(abi.ThreadStackLimit)
 			s.Op(opcode.LdindI)
+			// The interpreter's stack grows upward, so the distance may have either sign.
+			s.Op(opcode.Sub)
 			s.Offset(sufficient)
-			s.Op(opcode.CgtUn, opcode.Ret)
+			s.Int(2 * sufficient)
+			s.Op(opcode.ConvU, opcode.CgtUn, opcode.Ret)
 		},
 	})
 	// A host hands over the arguments and properties at start-up, which compiles a
