@@ -51,7 +51,7 @@ func BenchmarkNewRuntime(b *testing.B) {
 func BenchmarkCancel(b *testing.B) {
 	for b.Loop() {
 		b.StopTimer()
-		_, guest := newGuest(b, Options{})
+		rt, guest := newGuest(b, Options{})
 		spin, ended := must(Func0[Void](guest, "Spin"))(b), make(chan error)
 		ctx, cancel := context.WithCancel(b.Context())
 		go func() { _, err := spin(ctx); ended <- err }()
@@ -59,6 +59,11 @@ func BenchmarkCancel(b *testing.B) {
 		b.StartTimer()
 		cancel()
 		<-ended
+		b.StopTimer()
+		if err := rt.Close(); err != nil {
+			b.Fatal(err)
+		}
+		b.StartTimer()
 	}
 }
 
