@@ -21,6 +21,7 @@ type blockInfo struct {
 	idom       *ir.Block
 	enter, end int32 // the span of the block's subtree in a walk of the dominator tree
 	loop       *loop
+	isHandler  bool // the entry of a handler or filter
 	heat       heat
 }
 
@@ -91,6 +92,7 @@ func (o *optimizer) enterHandlers(b *ir.Block) {
 		for _, root := range [...]*ir.Block{r.Filter, r.Handler} {
 			if root != nil && o.rank(root) == 0 {
 				o.visit(root)
+				o.info[root.ID].isHandler = true
 			}
 		}
 	}

@@ -59,15 +59,7 @@ func (o *optimizer) hasDied(b *ir.Block) bool {
 	if l := o.loopAt(b); l != nil && l.natural {
 		return !o.hasForwardPred(b)
 	}
-	if len(b.Preds) > 0 || b == o.Blocks[0] {
-		return false
-	}
-	for _, r := range o.Regions {
-		if r.Handler == b || r.Filter == b {
-			return false
-		}
-	}
-	return true
+	return len(b.Preds) == 0 && b != o.Blocks[0] && !o.info[b.ID].isHandler
 }
 
 func (o *optimizer) hasForwardPred(b *ir.Block) bool {
