@@ -228,6 +228,7 @@ func (c *call) format() *node {
 	if isBuilder(c.owner) && strings.HasPrefix(c.name, "Append") {
 		for _, arg := range c.args {
 			c.connect(c.built, arg)
+			c.connect(c.builtHere(), arg)
 		}
 	} else if c.name == "ToStringAndClear" {
 		return c.builtText()
@@ -253,10 +254,22 @@ func isBuilder(name string) bool {
 	return name == "StringBuilder" || strings.HasSuffix(name, "InterpolatedStringHandler")
 }
 
-// builtText returns the text of a builder. Builders are not told apart, so only printing is passed on.
+// builtText returns the text of a builder. Builders are not told apart, so what
+// other methods append counts only for printing: most programs search some built text.
 func (c *call) builtText() *node {
-	a := c.analysis
-	return &node{opaque: true, react: func(d demand, why string) { a.demand(a.built, d&printed, why) }}
+	a, here := c.analysis, c.builtHere()
+	return &node{opaque: true, react: func(d demand, why string) {
+		a.demand(a.built, d&printed, why)
+		a.demand(here, d&examined, why)
+	}}
+}
+
+// builtHere returns the strings that the method being scanned appends to builders.
+func (s *scanner) builtHere() *node {
+	if s.appended == nil {
+		s.appended = &node{}
+	}
+	return s.appended
 }
 
 func (c *call) toString() *node {

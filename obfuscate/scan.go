@@ -12,6 +12,7 @@ import (
 // instruction follows from those before it (ECMA-335 III.1.7.5).
 type scanner struct {
 	*analysis
+	appended    *node // see builtHere
 	method      *edit.MethodDef
 	context     context
 	stack       []*node

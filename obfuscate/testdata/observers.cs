@@ -182,3 +182,10 @@ static class P {
     WriteLine((int)Quiet.SecretMember);
   }
 }
+// --- a stack trace searched after building
+static class P {
+  [MethodImpl(MethodImplOptions.NoInlining)] static void Fail() => throw new Exception();
+  static void Main() {
+    try { Fail(); } catch (Exception e) { WriteLine(new System.Text.StringBuilder().Append(1).Append(e.StackTrace).ToString().Contains("Fail")); }
+  }
+}
