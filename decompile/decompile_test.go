@@ -118,6 +118,7 @@ func TestCodeThatNoCompilerWrites(t *testing.T) {
 }
 
 func TestMissingReference(t *testing.T) {
+	testenv.DotnetRoot(t) // or the class library would be missing too
 	d, _ := open(t, "testdata/orphan.il", decompile.Options{})
 	text, report := write(t, d)
 	if len(report.Problems) > 0 || !slices.Equal(report.Missing, []string{"Absent"}) {
