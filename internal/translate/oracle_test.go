@@ -1,7 +1,6 @@
 package translate_test
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/cil/cil/asm"
 	"github.com/cil/cil/internal/launch"
+	"github.com/cil/cil/internal/launch/launchtest"
 	"github.com/cil/cil/internal/testenv"
 	"github.com/cil/cil/internal/vm"
 )
@@ -31,23 +31,8 @@ func assemble(t *testing.T, source string) string {
 
 func run(t *testing.T, program, library string, debug vm.Debug, args ...string) testenv.Result {
 	t.Helper()
-	var stdout, stderr bytes.Buffer
-	options := launch.Options{Library: library}
-	options.Program, options.Args, options.Debug = program, args, debug
-	options.Stdin, options.Stdout, options.Stderr = strings.NewReader(""), &stdout, &stderr
-	options.Env = []string{"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"}
-	rt, err := launch.New(options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	exit, err := rt.RunMain()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := rt.Close(); err != nil {
-		t.Fatal(err)
-	}
-	return testenv.Result{Stdout: stdout.String(), Stderr: stderr.String(), Status: exit.Status}
+	config := vm.Config{Program: program, Args: args, Debug: debug}
+	return launchtest.Run(t, launch.Options{Library: library, Config: config})
 }
 
 func compareWithDotnet(t *testing.T, program string, args ...string) {

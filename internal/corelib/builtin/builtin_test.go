@@ -9,27 +9,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cil/cil/internal/launch"
+	"github.com/cil/cil/internal/launch/launchtest"
 	"github.com/cil/cil/internal/testenv"
 	"github.com/cil/cil/internal/vm"
 )
 
 func run(t *testing.T, program, input string, debug vm.Debug) testenv.Result {
 	t.Helper()
-	var stdout, stderr strings.Builder
-	rt, err := launch.New(launch.Options{Library: launch.Builtin, Config: vm.Config{
-		Program: program, Stdin: strings.NewReader(input), Stdout: &stdout, Stderr: &stderr, Debug: debug,
-	}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	exit, err := rt.RunMain()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := rt.Close(); err != nil {
-		t.Error(err)
-	}
-	return testenv.Result{Stdout: stdout.String(), Stderr: stderr.String(), Status: exit.Status}
+	config := vm.Config{Program: program, Stdin: strings.NewReader(input), Debug: debug}
+	return launchtest.Run(t, launch.Options{Library: launch.Builtin, Config: config})
 }
 
 func TestProgramsBehaveAsOnDotNet(t *testing.T) {
