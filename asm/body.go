@@ -24,11 +24,10 @@ type codeBuilder struct {
 	types   []byte   // that slots point into
 	names   []localName
 	visible map[string]int // for each name, one more than its innermost index in names
-	scopes  []localScope   // closed ones, if they are wanted for the PDB
-	points  []linePoint
 
-	constants []localConstant // of the open scopes
-	imports   uint32          // the number of an .importscope
+	debug      methodDebug
+	block      localScope // the innermost one, but for its names
+	outerNames int        // how many of names belong to the blocks around it
 
 	maxStack   int
 	maxStackAt span // no position if the text gives none
@@ -50,6 +49,7 @@ type localName struct {
 	name    string
 	slot    int
 	shadows int // what visible held for the name before
+	details *localDetails
 }
 
 // A target is a place in the code, given by a label or, if there is none, an offset.
@@ -73,9 +73,8 @@ func (p *parser) methodBody(m *method, owner *class, sound bool) {
 	c := &p.code
 	c.labels.reset()
 	c.bytes, c.tokens, c.marks, c.branches, c.clauses = c.bytes[:0], c.tokens[:0], c.marks[:0], c.branches[:0], c.clauses[:0]
-	c.slots, c.types, c.names, c.scopes, c.points = c.slots[:0], c.types[:0], c.names[:0], nil, nil
+	c.slots, c.types, c.names, c.debug = c.slots[:0], c.types[:0], c.names[:0], methodDebug{}
 	c.maxStackAt, c.sound, c.noBody, c.raw = span{}, sound, false, false
-	c.constants, c.imports = c.constants[:0], 0
 	errors := p.errors
 	p.scopeBlock()
 	if sound {
@@ -86,8 +85,12 @@ func (p *parser) methodBody(m *method, owner *class, sound bool) {
 // scopeBlock reads instructions and directives in braces (ECMA-335 II.15.4.4).
 func (p *parser) scopeBlock() {
 	c := &p.code
-	opener, start, names, constants := p.tok.span, len(c.bytes), len(c.names), len(c.constants)
+	opener, names, outer, outerNames, scopes := p.tok.span, len(c.names), c.block, c.outerNames, len(c.debug.scopes)
 	p.expect('{')
+	c.block, c.outerNames = localScope{start: c.here(), isBlock: true}, names
+	if p.options.Debug {
+		c.debug.scopes = append(c.debug.scopes, nil) // Its place, should it declare anything.
+	}
 	p.enter()
 	for !p.try(p.statements) {
 		p.skipStatement()
@@ -96,13 +99,14 @@ func (p *parser) scopeBlock() {
 		p.giveUp(opener, "this { is never closed")
 	}
 	p.leave()
-	if p.options.Debug && (len(c.names) > names || len(c.constants) > constants) {
-		c.scopes = append(c.scopes, localScope{uint32(start), uint32(len(c.bytes)), slices.Clone(c.names[names:]), slices.Clone(c.constants[constants:])})
+	if p.options.Debug && (len(c.names) > names || len(c.block.constants) > 0 || c.block.imports != nil) {
+		c.block.end, c.block.names = c.here(), slices.Clone(c.names[names:])
+		c.debug.scopes[scopes] = new(c.block)
 	}
 	for _, local := range slices.Backward(c.names[names:]) {
 		c.visible[local.name] = local.shadows
 	}
-	c.names, c.constants = c.names[:names], c.constants[:constants]
+	c.names, c.block, c.outerNames = c.names[:names], outer, outerNames
 	p.next()
 }
 
@@ -202,7 +206,7 @@ func (p *parser) localsDecl() {
 		}
 		c.slots[slot] = sig
 		if local.name != "" {
-			c.names = append(c.names, localName{local.name, slot, c.visible[local.name]})
+			c.names = append(c.names, localName{name: local.name, slot: slot, shadows: c.visible[local.name]})
 			c.visible[local.name] = len(c.names)
 		}
 	}
@@ -319,6 +323,10 @@ func (p *parser) codeRange(introduction string) (start, end target) {
 		p.scopeBlock()
 		return start, p.code.here()
 	}
+	return p.targetRange()
+}
+
+func (p *parser) targetRange() (start, end target) {
 	start = p.target()
 	p.expectWord("to")
 	return start, p.target()

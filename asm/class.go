@@ -143,6 +143,8 @@ func (p *parser) classMember() {
 		}
 	case p.acceptWord(".export"):
 		p.exportedTypeDecl()
+	case p.acceptClassNote():
+		return
 	default:
 		p.unknownDirective("in a class",
 			".method .field .custom .property .event .class .size .pack .override .param .interfaceimpl .data .permissionset .line")

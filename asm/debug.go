@@ -28,19 +28,6 @@ type linePoint struct {
 	at                pos
 }
 
-type localScope struct {
-	start, end uint32
-	names      []localName
-	constants  []localConstant
-}
-
-type methodDebug struct {
-	marks   []mark
-	points  []linePoint
-	scopes  []localScope
-	imports uint32
-}
-
 func (p *parser) lineDirective() {
 	point := linePoint{at: p.tok.pos, document: p.source.point.document, language: p.source.language}
 	point.line = p.unsigned(math.MaxUint32)
@@ -71,7 +58,7 @@ func (p *parser) lineDirective() {
 
 func (p *parser) addLinePoint() {
 	p.source.point.offset, p.source.pending = uint32(len(p.code.bytes)), false
-	p.code.points = append(p.code.points, p.source.point)
+	p.code.debug.points = append(p.code.debug.points, p.source.point)
 }
 
 // languageDirective reads the GUIDs of a language, its vendor and a document type. A portable PDB keeps the first.
@@ -139,7 +126,7 @@ func (l *linker) writePDB() (pdb []byte, err error) {
 			}
 			w.AddSequencePoints(l.token(m.locals), w.points)
 			if m.debug != nil {
-				w.addScopes(m)
+				w.addMethodSymbols(m)
 			}
 		}
 	}
@@ -209,29 +196,4 @@ func (w *pdbWriter) addPoint(p metadata.SequencePoint) {
 		w.points = w.points[:last]
 	}
 	w.points = append(w.points, p)
-}
-
-func (w *pdbWriter) addScopes(m *method) {
-	const rootImports = 1
-	scopes, imports := m.debug.scopes, cmp.Or(w.imports[m.debug.imports], rootImports)
-	slices.SortStableFunc(scopes, func(a, b localScope) int {
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
-	})
-	size := uint32(len(m.code))
-	if len(scopes) == 0 && m.debug.imports != 0 || len(scopes) > 0 && (scopes[0].start != 0 || scopes[0].end < size) {
-		scopes = slices.Insert(scopes, 0, localScope{end: size}) // the first must span the method
-	}
-	for _, scope := range scopes {
-		if scope.end == scope.start {
-			continue
-		}
-		w.Add(metadata.TableLocalScope, m.token.Row(), imports, w.RowCount(metadata.TableLocalVariable)+1,
-			w.RowCount(metadata.TableLocalConstant)+1, scope.start, scope.end-scope.start)
-		for _, local := range scope.names {
-			w.Add(metadata.TableLocalVariable, 0, uint32(local.slot), w.String(local.name))
-		}
-		for _, constant := range scope.constants {
-			w.Add(metadata.TableLocalConstant, w.String(constant.name), w.piecesBlob(constant.value))
-		}
-	}
 }

@@ -17,6 +17,9 @@ func (p *parser) finishBody(m *method, owner *class, clean bool) {
 	c := &p.code
 	if len(c.bytes) == 0 && clean {
 		if c.noBody || !m.needsBody(owner) {
+			if p.options.Debug {
+				m.rare().debug = &methodDebug{notes: c.debug.notes, kickoff: c.debug.kickoff}
+			}
 			return
 		}
 		p.warnf(m.at, "%s has no instructions, so it gets a ret", m.name)
@@ -26,6 +29,9 @@ func (p *parser) finishBody(m *method, owner *class, clean bool) {
 	p.resolveTargets()
 	if !clean || p.errors > errors {
 		return
+	}
+	if p.options.Debug {
+		p.resolveSymbolTargets()
 	}
 	if p.options.ShortForms {
 		c.shortenBranches()
@@ -42,7 +48,8 @@ func (p *parser) finishBody(m *method, owner *class, clean bool) {
 		p.setMaxStack(m)
 	}
 	if p.options.Debug {
-		m.rare().debug = &methodDebug{marks: slices.Clone(c.marks), points: c.points, scopes: c.scopes, imports: c.imports}
+		c.debug.marks = slices.Clone(c.marks)
+		m.rare().debug = new(c.debug)
 	}
 }
 
@@ -167,11 +174,10 @@ func (c *codeBuilder) moveOffsets(moved func(int64) int64) {
 	for i := range c.marks {
 		move(&c.marks[i].offset)
 	}
-	for i := range c.points {
-		move(&c.points[i].offset)
+	for i := range c.debug.points {
+		move(&c.debug.points[i].offset)
 	}
-	for i := range c.scopes {
-		move(&c.scopes[i].start)
-		move(&c.scopes[i].end)
+	for t := range c.debug.targets {
+		t.offset = moved(t.offset)
 	}
 }

@@ -135,10 +135,6 @@ func (p *parser) methodDirective() {
 		m.initLocals = true
 	case p.acceptWord(".nobody"):
 		code.noBody = true
-	case p.acceptWord(".imports"):
-		code.imports = p.unsigned(math.MaxUint32)
-	case p.acceptWord(".constant"):
-		code.constants = append(code.constants, localConstant{p.dottedName(), p.symbolPieces()})
 	case p.acceptWord(".returnname"):
 		if name := p.dottedName(); len(m.params) > 0 {
 			m.params[0].name = name
@@ -164,6 +160,7 @@ func (p *parser) methodDirective() {
 		if p.acceptWord("as") {
 			m.export.name = p.id()
 		}
+	case p.acceptMethodSymbol():
 	default:
 		p.unknownDirective("in a method",
 			".maxstack .locals .try .custom .entrypoint .zeroinit .emitbyte .param .override .vtentry .export .data .line .permissionset")

@@ -6,7 +6,7 @@ import (
 	"github.com/cil/cil/metadata"
 )
 
-// This file reads and writes the parts of a portable PDB for which ilasm has no syntax.
+// This file reads and writes the parts of a portable PDB that belong to the module. ilasm has no syntax for them.
 
 // A symbolPiece is part of a blob of the PDB. One field is set.
 type symbolPiece struct {
@@ -16,16 +16,11 @@ type symbolPiece struct {
 	assembly *ref
 }
 
-type localConstant struct {
-	name  string
-	value []symbolPiece
-}
-
 // moduleSymbols are declared outside methods.
 type moduleSymbols struct {
 	documents []document
 	imports   []importScope
-	infos     []debugInfo
+	notes     []debugNote
 }
 
 type document struct {
@@ -37,13 +32,8 @@ type document struct {
 type importScope struct {
 	number, parent uint32
 	imports        []symbolPiece
+	notes          []debugNote
 	at             span
-}
-
-type debugInfo struct {
-	kind     metadata.GUID
-	document string // empty for the module
-	value    []byte
 }
 
 func (p *parser) acceptModuleSymbol() bool {
@@ -56,17 +46,10 @@ func (p *parser) acceptModuleSymbol() bool {
 		if p.accept(':') {
 			scope.parent = p.unsigned(math.MaxUint32)
 		}
-		scope.imports = p.symbolPieces()
+		scope.imports, scope.notes = p.symbolPieces(), p.attachedNotes()
 		s.imports = append(s.imports, scope)
-	case p.acceptWord(".debuginfo"):
-		info := debugInfo{kind: p.guid()}
-		if p.tok.kind == stringLit {
-			info.document = p.stringLiteral()
-		}
-		info.value = p.assignedBytes()
-		s.infos = append(s.infos, info)
 	default:
-		return false
+		return p.acceptNote(&s.notes)
 	}
 	return true
 }
@@ -131,13 +114,9 @@ func (w *pdbWriter) addModuleSymbols() {
 		if scope.parent != 0 && w.imports[scope.parent] == 0 {
 			l.errorf(scope.at, "no .importscope %d comes before this one", scope.parent)
 		}
-		w.imports[scope.number] = w.Add(metadata.TableImportScope, w.imports[scope.parent], w.piecesBlob(scope.imports)).Row()
+		token := w.Add(metadata.TableImportScope, w.imports[scope.parent], w.piecesBlob(scope.imports))
+		w.imports[scope.number] = token.Row()
+		w.addNotes(token, scope.notes)
 	}
-	for _, info := range gather(l, func(u *unit) []debugInfo { return u.symbols.infos }) {
-		owner := thisModule
-		if info.document != "" {
-			owner = metadata.TableDocument.Token(w.document(info.document, metadata.GUID{}, nil))
-		}
-		w.Add(metadata.TableCustomDebugInformation, uint32(owner), w.GUID(info.kind), w.Blob(info.value))
-	}
+	w.addNotes(thisModule, gather(l, func(u *unit) []debugNote { return u.symbols.notes }))
 }

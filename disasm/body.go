@@ -16,6 +16,7 @@ type bodyScratch struct {
 	localNames []string // nil if the locals are called V_0, V_1 and so on
 	localTypes [][]byte // the signature from each local on
 	scopes     []scope
+	imports    uint32     // the ImportScope row of the outermost
 	openScopes [][]string // the names by slot in each, outermost first
 
 	// Most code branches only to its own instructions, so it is printed on that
@@ -55,9 +56,6 @@ func (p *printer) body(row, rva uint32) {
 	p.int(int64(body.MaxStack))
 	p.char('\n')
 	p.locals(row, &body)
-	if p.showsSymbols() {
-		p.methodSymbols(row)
-	}
 	p.loadSequencePoints(row)
 
 	s.starts = append(s.starts[:0], make([]bool, len(body.Code)+1)...)
@@ -88,6 +86,9 @@ func (s *bodyScratch) hasLabel(offset int) bool {
 func (p *printer) code(body *metadata.Body) {
 	s := &p.scratch
 	s.targets = s.targets[:0]
+	if p.showsSymbols() {
+		p.methodSymbols(s.method, len(body.Code))
+	}
 	braces, structured := p.nestBlocks(body.Clauses, s.scopes, len(body.Code))
 	lines := lineState{points: s.points}
 	indent, plain := p.indent, !p.canonical && !p.Bytes

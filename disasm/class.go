@@ -63,6 +63,9 @@ func (p *printer) openClass(row uint32) {
 	}
 	p.attributes(token)
 	p.permissions(token)
+	if p.showsSymbols() {
+		p.notes(token)
+	}
 	p.genericAttributes(token, p.typeParams)
 	for impl := range f.InterfaceImpls(row).All() {
 		for attribute := range p.attributeRows(metadata.TableInterfaceImpl.Token(impl)).All() {

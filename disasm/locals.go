@@ -87,7 +87,7 @@ func (p *printer) chooseScopes(method uint32, body *metadata.Body, count int) {
 	for row := range p.PDB.Scopes(method).All() {
 		r := p.PDB.LocalScope(row)
 		declares := p.PDB.Variables(row).Len() > 0 || p.showsSymbols() && p.PDB.Constants(row).Len() > 0
-		if declares && int(r.Length) < len(body.Code) && !p.oneLine {
+		if declares && int(r.Length) < len(body.Code) && !p.oneLine && !p.scopeHasNotes(row) {
 			inner = append(inner, scope{int(r.StartOffset), int(r.StartOffset) + int(r.Length), row})
 		}
 	}
@@ -121,9 +121,6 @@ func (p *printer) openScope(row uint32) {
 	s := &p.scratch
 	names := slices.Clone(s.openScopes[len(s.openScopes)-1])
 	p.open()
-	if p.showsSymbols() {
-		p.localConstants(row)
-	}
 	for variable := range p.PDB.Variables(row).All() {
 		if v := p.PDB.LocalVariable(variable); int(v.Index) < len(s.localTypes) {
 			r := metadata.NewSigReader(s.localTypes[v.Index])
@@ -135,6 +132,9 @@ func (p *printer) openScope(row uint32) {
 			}
 			names[v.Index] = v.Name
 		}
+	}
+	if p.showsSymbols() {
+		p.scopeSymbols(row, func(v metadata.LocalVariableRow) bool { return int(v.Index) < len(s.localTypes) })
 	}
 	s.openScopes = append(s.openScopes, names)
 	s.useInnermostNames()

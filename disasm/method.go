@@ -48,6 +48,10 @@ func (p *printer) method(row uint32) {
 	case p.expectsBody(method):
 		p.line(pragma + ".nobody")
 	}
+	if p.showsSymbols() && !p.NoCode && !method.HasBody() {
+		p.scratch.starts, p.scratch.checked = p.scratch.starts[:0], true // It has no labels.
+		p.methodNotes(row)
+	}
 	p.closeMember("method", method.Name)
 	if !p.canonical {
 		p.char('\n')

@@ -159,7 +159,7 @@ func (pl *planner) class(row uint32, depth uint16, selected bool) {
 
 // globalTypeIsClass reports whether <Module> has more than global members can say.
 func (m *module) globalTypeIsClass() bool {
-	f, t := m.f, m.f.TypeDef(globalType)
-	return t.Extends != 0 || f.CustomAttributes(metadata.TableTypeDef.Token(globalType)).Len() > 0 ||
+	f, t, token := m.f, m.f.TypeDef(globalType), metadata.TableTypeDef.Token(globalType)
+	return t.Extends != 0 || f.CustomAttributes(token).Len() > 0 || m.showsSymbols() && m.PDB.CustomDebugInformations(token).Len() > 0 ||
 		f.NestedTypes(globalType).Len()+f.Properties(globalType).Len()+f.Events(globalType).Len() > 0
 }

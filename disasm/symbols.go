@@ -1,13 +1,12 @@
 package disasm
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/cil/cil/metadata"
 )
 
-// This file prints the parts of a portable PDB for which ilasm has no syntax.
+// This file prints a portable PDB's documents, imports and constants, for which ilasm has no syntax.
 
 // showsSymbols reports whether the text is meant to give the PDB back.
 func (m *module) showsSymbols() bool { return m.PDB != nil && !m.NoLines && len(m.Only) == 0 }
@@ -28,27 +27,7 @@ func (p *printer) moduleSymbols() {
 	for row := range pdb.Rows(metadata.TableImportScope).All() {
 		p.importScope(row)
 	}
-	lost := pdb.RowCount(metadata.TableStateMachineMethod)
-	for row := range pdb.Rows(metadata.TableCustomDebugInformation).All() {
-		info := pdb.CustomDebugInformation(row)
-		if owner := info.Parent.Table(); owner != metadata.TableModule && owner != metadata.TableDocument {
-			lost++ // These hold tokens and offsets, which an edit of the text would make wrong.
-			continue
-		}
-		p.start(pragma + ".debuginfo ")
-		p.printf("'{%v}' ", info.Kind)
-		if info.Parent.Table() == metadata.TableDocument && !p.full() {
-			p.quoted(pdb.DocumentName(info.Parent.Row()), '"')
-			p.char(' ')
-		}
-		p.text("= ")
-		p.pragmaBytes(info.Value)
-		p.end()
-		p.spillIfFull()
-	}
-	if lost > 0 {
-		p.warn(fmt.Sprintf("the PDB's notes on state machines, lambdas, tuple names and single types (%d rows) cannot be written as text", lost))
-	}
+	p.strayNotes()
 }
 
 // pragmaBytes is like bytes, for a directive that other assemblers must take for a comment.
@@ -104,32 +83,20 @@ func (p *printer) importScope(row uint32) {
 	}
 	p.char('}')
 	p.finish(&r)
-	p.end()
+	p.attachedNotes(metadata.TableImportScope.Token(row))
 }
 
 func (p *printer) symbolType(r *metadata.SigReader) {
-	defer func(was bool) { p.oneLine = was }(p.oneLine)
-	p.oneLine = true
 	p.text("type ")
-	p.typeReference(r.TypeToken())
+	p.onOneLine(func() { p.typeReference(r.TypeToken()) })
 	p.char(' ')
 }
 
-// methodSymbols prints a method's imports, and the constants of those scopes that are no blocks of the text.
-func (p *printer) methodSymbols(method uint32) {
-	scopes, blocks := p.PDB.Scopes(method), p.scratch.scopes
-	if scopes.Len() > 0 {
-		if imports := p.PDB.LocalScope(scopes.At(0)).ImportScope; imports != 0 {
-			p.linef(pragma+".imports %d", imports)
-		}
-	}
-	for row := range scopes.All() {
-		if len(blocks) > 0 && blocks[0].row == row {
-			blocks = blocks[1:]
-		} else {
-			p.localConstants(row)
-		}
-	}
+// onOneLine keeps a reference behind its pragma.
+func (p *printer) onOneLine(write func()) {
+	defer func(was bool) { p.oneLine = was }(p.oneLine)
+	p.oneLine = true
+	write()
 }
 
 func (p *printer) localConstants(scope uint32) {
@@ -145,7 +112,7 @@ func (p *printer) localConstants(scope uint32) {
 		p.constantSignature(&r)
 		p.char('}')
 		p.finish(&r)
-		p.end()
+		p.attachedNotes(metadata.TableLocalConstant.Token(row))
 	}
 }
 

@@ -131,6 +131,14 @@ func (p *PDB) LocalNames(method uint32, count int) []string {
 	return names
 }
 
+// Kickoff returns the async or iterator method whose state machine has this MoveNext method, or 0.
+func (p *PDB) Kickoff(moveNext uint32) uint32 {
+	for row := range p.withKey(TableStateMachineMethod, moveNext).All() {
+		return p.StateMachineMethod(row).Kickoff
+	}
+	return 0
+}
+
 // CustomDebugInformations returns the CustomDebugInformation rows of anything in the module or the PDB.
 func (p *PDB) CustomDebugInformations(owner Token) RowList {
 	return p.withOwner(TableCustomDebugInformation, owner)
