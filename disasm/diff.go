@@ -206,18 +206,18 @@ func (p *printer) memberItems(typeDef uint32) []item {
 }
 
 func (p *printer) declarationItem(kind string, t metadata.Token) item {
-	qualified := func(owner uint32) {
-		p.reference(metadata.TableTypeDef.Token(owner))
+	qualified := func() {
+		p.reference(p.f.Parent(t))
 		p.text("::")
-		p.name(p.memberName(t))
+		p.name(p.f.Name(t))
 	}
 	name := func() {
 		p.text(kind)
 		switch t.Table() {
 		case metadata.TableEvent:
-			qualified(p.f.EventOwner(t.Row()))
+			qualified()
 		case metadata.TableProperty:
-			qualified(p.f.PropertyOwner(t.Row()))
+			qualified()
 			r := metadata.NewSigReader(p.f.Property(t.Row()).Signature)
 			if _, _, count := r.MethodHeader(); count > 0 { // indexers share a name
 				r.SkipType()

@@ -93,22 +93,11 @@ func (pl *planner) matchType(row uint32) (whole bool, members []*pattern) {
 func (pl *planner) matchMember(patterns []*pattern, t metadata.Token) bool {
 	found := false
 	for _, p := range patterns {
-		if p.member.MatchString(pl.memberName(t)) && (p.signature == "" || p.signature == pl.bareSignature(t)) {
+		if p.member.MatchString(pl.f.Name(t)) && (p.signature == "" || p.signature == pl.bareSignature(t)) {
 			p.matched, found = true, true
 		}
 	}
 	return found
-}
-
-func (m *module) memberName(t metadata.Token) string {
-	switch t.Table() {
-	case metadata.TableEvent:
-		return m.f.Event(t.Row()).Name
-	case metadata.TableProperty:
-		return m.f.Property(t.Row()).Name
-	default:
-		return m.f.Member(t).Name
-	}
 }
 
 // bareSignature returns a method's signature as a pattern gives it: "void(int32)".

@@ -82,6 +82,46 @@ func (f *File) FindExportedType(namespace, name string) uint32 {
 	return *f.nameSlot(index, TableExportedType, columnExportedTypeName, namespace, name)
 }
 
+// Name returns the Name column of any row that has one, or "". A type's name comes
+// without its namespace, and a MethodSpec has the name of its generic method.
+func (f *File) Name(t Token) string {
+	if t.Table() == TableMethodSpec {
+		t = f.MethodSpec(t.Row()).Method
+	}
+	if !f.Has(t) {
+		return ""
+	}
+	for i, column := range schemas[t.Table()].Columns {
+		if column.Kind == ColumnString && column.Name == "Name" {
+			return f.StringAt(f.Cell(t.Table(), t.Row(), i))
+		}
+	}
+	return ""
+}
+
+// Parent returns what a row belongs to: the enclosing type of a TypeDef, the owner of a member, parameter,
+// generic parameter or attribute, or the generic method of a MethodSpec. If there is none, the result IsNil.
+func (f *File) Parent(t Token) Token {
+	switch row := t.Row(); t.Table() {
+	case TableTypeDef:
+		return TableTypeDef.Token(f.EnclosingType(row))
+	case TableProperty:
+		return TableTypeDef.Token(f.PropertyOwner(row))
+	case TableEvent:
+		return TableTypeDef.Token(f.EventOwner(row))
+	case TableParam:
+		return TableMethodDef.Token(f.ParamOwner(row))
+	case TableGenericParam:
+		return f.GenericParam(row).Owner
+	case TableMethodSpec:
+		return f.MethodSpec(row).Method
+	case TableCustomAttribute:
+		return f.CustomAttribute(row).Parent
+	default:
+		return f.Member(t).Parent
+	}
+}
+
 // TypeName returns the namespace and name of a TypeDef or TypeRef, or of the
 // generic type that a TypeSpec instantiates. Anything else has none.
 func (f *File) TypeName(t Token) (namespace, name string) {

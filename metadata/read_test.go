@@ -66,6 +66,24 @@ func TestReadCompilerOutput(t *testing.T) {
 		expect(t, "constant", bars.Value, []byte{12, 0, 0, 0})
 	})
 
+	t.Run("names and parents", func(t *testing.T) {
+		feed := metadata.TableMethodDef.Token(methodNamed(f, keeper, "Feed"))
+		for token, want := range map[metadata.Token][2]string{
+			cageToken: {"Cage`1", ""},
+			metadata.TableTypeDef.Token(f.FindNestedType(cage, "", "Door")):    {"Door", "Cage`1"},
+			metadata.TableProperty.Token(f.Properties(cage).At(0)):             {"Size", "Cage`1"},
+			metadata.TableGenericParam.Token(f.GenericParams(cageToken).At(0)): {"T", "Cage`1"},
+			metadata.TableParam.Token(f.Params(feed.Row()).At(0)):              {f.Param(f.Params(feed.Row()).At(0)).Name, "Feed"},
+			metadata.TableModule.Token(1):                                      {"zoo.dll", ""},
+			metadata.TableTypeSpec.Token(1):                                    {},
+			metadata.TableField.Token(99_999):                                  {},
+			feed:                                                               {"Feed", "Keeper"},
+			^metadata.Token(0):                                                 {},
+		} {
+			expect(t, token.String(), [2]string{f.Name(token), f.Name(f.Parent(token))}, want)
+		}
+	})
+
 	t.Run("attributes", func(t *testing.T) {
 		row := f.CustomAttribute(f.FindAttribute(cageToken, "Zoo", "NoteAttribute"))
 		if _, err := f.DecodeAttribute(row, nil); err == nil || !strings.Contains(err.Error(), "System.AttributeTargets") {

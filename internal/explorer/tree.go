@@ -50,39 +50,16 @@ func (it item) node() node {
 }
 
 func (it item) name() string {
-	switch f, row := it.file, it.token.Row(); it.token.Table() {
-	case metadata.TableTypeDef:
-		return f.TypeDef(row).Name
-	case metadata.TableMethodDef:
-		return f.MethodDef(row).Name
-	case metadata.TableField:
-		return f.Field(row).Name
-	case metadata.TableProperty:
-		return f.Property(row).Name
-	case metadata.TableEvent:
-		return f.Event(row).Name
-	default:
+	if it.token == wholeModule {
 		return it.document.name
 	}
+	return it.file.Name(it.token)
 }
 
 // owner returns the type that declares the item, if there is one.
 func (it item) owner() (item, bool) {
-	var owner uint32
-	switch f, row := it.file, it.token.Row(); it.token.Table() {
-	case metadata.TableTypeDef:
-		owner = f.EnclosingType(row)
-	case metadata.TableMethodDef:
-		owner = f.MethodOwner(row)
-	case metadata.TableField:
-		owner = f.FieldOwner(row)
-	case metadata.TableProperty:
-		owner = f.PropertyOwner(row)
-	case metadata.TableEvent:
-		owner = f.EventOwner(row)
-	default:
-	}
-	return item{it.document, metadata.TableTypeDef.Token(owner)}, owner != 0
+	owner := it.file.Parent(it.token)
+	return item{it.document, owner}, !owner.IsNil()
 }
 
 // owners returns the types around the item, outermost first, and their namespace.

@@ -121,11 +121,7 @@ func (r *rowChecker) memberSignature(token metadata.Token, blob []byte) (conv me
 
 func (r *rowChecker) accessor(token metadata.Token) {
 	semantics := r.MethodSemantics(token.Row())
-	owner := r.PropertyOwner(semantics.Association.Row())
-	if semantics.Association.Table() == metadata.TableEvent {
-		owner = r.EventOwner(semantics.Association.Row())
-	}
-	r.require(semantics.Method != 0 && owner != 0, token, "an accessor names no method, or no property or event")
+	r.require(semantics.Method != 0 && !r.Parent(semantics.Association).IsNil(), token, "an accessor names no method, or no property or event")
 }
 
 func (r *rowChecker) entryPoint() {

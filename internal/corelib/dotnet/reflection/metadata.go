@@ -89,7 +89,7 @@ func (r *Reflector) rowReaders() map[string]rowReader {
 			qcall.Set(c, 3, int32(len(text)/2))
 		},
 		"MetadataImport::GetName": func(c *vm.Call, file *metadata.File, token metadata.Token) {
-			qcall.Set(c, 2, r.heapString(rowName(file, token)))
+			qcall.Set(c, 2, r.heapString(file.Name(token)))
 		},
 		"MetadataImport::GetNamespace": func(c *vm.Call, file *metadata.File, token metadata.Token) {
 			qcall.Set(c, 2, r.heapString(file.TypeDef(token.Row()).Namespace))
@@ -109,7 +109,7 @@ func (r *Reflector) rowReaders() map[string]rowReader {
 			qcall.Set(c, 2, int32(file.Field(token.Row()).Flags))
 		},
 		"MetadataImport::GetParentToken": func(c *vm.Call, file *metadata.File, token metadata.Token) {
-			qcall.Set(c, 2, parent(file, token))
+			qcall.Set(c, 2, file.Parent(token))
 		},
 		"MetadataImport::GetParamDefProps": func(c *vm.Call, file *metadata.File, token metadata.Token) {
 			param := file.Param(token.Row())

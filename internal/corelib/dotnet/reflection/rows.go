@@ -2,45 +2,6 @@ package reflection
 
 import "github.com/cil/cil/metadata"
 
-func rowName(file *metadata.File, token metadata.Token) string {
-	switch row := token.Row(); token.Table() {
-	case metadata.TableParam:
-		return file.Param(row).Name
-	case metadata.TableProperty:
-		return file.Property(row).Name
-	case metadata.TableEvent:
-		return file.Event(row).Name
-	case metadata.TableTypeDef:
-		return file.TypeDef(row).Name
-	case metadata.TableModule:
-		return file.Module(row).Name
-	default:
-		return file.Member(token).Name
-	}
-}
-
-// parent returns what a row belongs to.
-func parent(file *metadata.File, token metadata.Token) metadata.Token {
-	switch row := token.Row(); token.Table() {
-	case metadata.TableTypeDef:
-		return metadata.TableTypeDef.Token(file.EnclosingType(row))
-	case metadata.TableProperty:
-		return metadata.TableTypeDef.Token(file.PropertyOwner(row))
-	case metadata.TableEvent:
-		return metadata.TableTypeDef.Token(file.EventOwner(row))
-	case metadata.TableParam:
-		return metadata.TableMethodDef.Token(file.ParamOwner(row))
-	case metadata.TableGenericParam:
-		return file.GenericParam(row).Owner
-	case metadata.TableMethodSpec:
-		return file.MethodSpec(row).Method
-	case metadata.TableCustomAttribute:
-		return file.CustomAttribute(row).Parent
-	default:
-		return file.Member(token).Parent
-	}
-}
-
 // children returns the rows of a table that belong to owner. Of a property or
 // event, it returns each method followed by its semantics.
 func children(file *metadata.File, table metadata.Table, owner metadata.Token) []metadata.Token {
