@@ -87,6 +87,10 @@ built-in class library.`,
 
 func verifyEach(cmd *cobra.Command, paths []string, options verify.Options, write func(*verify.Report, io.Writer) error) (status error) {
 	debug.SetGCPercent(600) // nearly all that the verifier allocates stays live
+	const worthHugePages, heapPerByte, maxHugePages = 1 << 20, 6, 64 << 20
+	if info, err := os.Stat(paths[0]); err == nil && info.Size() >= worthHugePages {
+		useHugePages(int(min(heapPerByte*info.Size(), maxHugePages))) // Page faults would take a sixth of the time.
+	}
 	for _, path := range paths {
 		report, err := verify.File(path, options)
 		if faults, ok := errors.AsType[diag.List](err); ok {
