@@ -253,6 +253,9 @@ func FuzzWrite(f *testing.F) {
 const symbols = `
 .document "a.src" '{3F5162F8-07C6-11D3-9053-00C04FA302A1}' '{8829D00F-11B8-4213-878B-770E8597AC16}' = (01 02)
 .debuginfo '{0E8A571B-6926-466E-B4AD-8AB04611F5FE}' "a.src" = (00 00 00 00 41)
+.class Machine { .documents "a.src" .method static void Start() { ret }
+  .method void MoveNext() { .kickoff void Machine::Start() .hoisted A to B .async catch A .await A, B
+    .scope A to B { .local hidden [0] pair with { .tuplenames "x", "" } } nop A: nop B: ret } }
 .importscope 1 = { (09) "N" type Note (02) assembly mscorlib "System" }
 .method static void Constants() { .imports 1 .constant k = { (08 01 00 00 00) type Note } ret }`
 
