@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/amd64/link"
 	"github.com/cil/cil/internal/engine"
 	"github.com/cil/cil/internal/mem"
 )
@@ -82,3 +83,9 @@ func (a *area) fill(p engine.Pages) error {
 }
 
 func (e *nativeEngine) Adopt(code engine.Code) *engine.Code { return &(&method{Code: code}).Code }
+
+func (e *nativeEngine) TablesOf(data []byte) []byte {
+	body, _ := link.ParseBody(data) // Install has checked it
+	body.JumpTargets = 0
+	return link.AppendBody(nil, &body.Header, nil, nil, new(body.Tables()))
+}

@@ -74,7 +74,7 @@ func Build(options Options) (result Result, err error) {
 	}
 	if recording := rt.Recording(); !recording.IsEmpty() {
 		all, selection := recording.Image()
-		code, err := link(items, all.Select(selection))
+		code, err := link(items, all.Select(selection), !options.IsLibrary)
 		if err != nil {
 			return result, err
 		}
@@ -113,9 +113,9 @@ func importFromGo(m *types.Method) vm.Native {
 }
 
 // link installs code in a runtime that has nothing but the bundle's items, and returns the linked image.
-func link(items []bundle.Item, code *image.Image) (linked []byte, err error) {
+func link(items []bundle.Item, code *image.Image, trim bool) (linked []byte, err error) {
 	code.Base = base
-	storage := &vm.Storage{Image: code, Linked: func(im *image.Image) { linked = im.Encode() }}
+	storage := &vm.Storage{Image: code, Trim: trim, Linked: func(im *image.Image) { linked = im.Encode() }}
 	rt, err := launch.New(launch.Options{Config: vm.Config{Stderr: io.Discard, Storage: storage}, Bundle: &bundle.Bundle{Items: items}})
 	if err != nil {
 		return nil, err

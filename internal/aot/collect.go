@@ -22,6 +22,7 @@ import (
 type collector struct {
 	rt       *vm.Runtime
 	program  *types.Module
+	included []*types.Module // by the user, but not from the class library
 	warnings io.Writer
 
 	visited    int // of the loader's modules
@@ -55,6 +56,9 @@ func (c *collector) collect(included []string) error {
 		m, err := c.rt.Refer(c.program, types.AssemblyName{Name: name})
 		if err != nil {
 			return err
+		}
+		if !c.rt.IsLibrary(m) {
+			c.included = append(c.included, m)
 		}
 		for row := range m.File().RowCount(metadata.TableAssemblyRef) { // It may be a facade.
 			_, _ = m.Assembly(metadata.TableAssemblyRef.Token(row + 1)) // visit warns of what matters.

@@ -7,14 +7,12 @@ import (
 	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
-	"github.com/cil/cil/metadata"
 )
 
 // What is reachable is found by rapid type analysis (Bacon and Sweeney, 1996) of the code itself: a
-// virtual call reaches its overrides in the classes that some code allocates. Generics that are
-// instantiated fully make that set endless, and by way of its error messages any program reaches most
-// of the class library. So methods are compiled in order of distance from the program's own code,
-// in which a step that is seldom taken counts for more, until a budget is spent.
+// virtual call reaches its overrides in the classes that some code allocates. Methods are compiled in
+// order of distance from the program's own code, in which a step that is seldom taken counts for
+// more, so that those which run lie on few pages.
 
 // distance is roughly the negative logarithm of the chance that a method runs.
 type distance int
@@ -29,12 +27,12 @@ const (
 	unnamedDistance distance = 8
 )
 
-// The budget is in methods. It grows with the number of members that the program
-// names, up to a limit, and the program's own methods come on top.
+// Generics are instantiated fully, so code can reach instances without end, or by the thousand
+// from a table of all primitive types. The JIT makes those past these limits, if they ever run.
 const (
-	baseBudget      = 500
-	budgetPerMember = 200
-	maxBudget       = 20_000
+	maxSelfNesting      = 3   // of a generic type within its own arguments
+	maxNesting          = 12  // of any types
+	maxLibraryInstances = 128 // of one method, over the class library's own types
 )
 
 // reach is the state of the search.
@@ -46,6 +44,8 @@ type reach struct {
 	nearest distance          // no queue before this holds anything
 	planned map[*types.Method]distance
 	done    map[*types.Method]bool
+	// libraryInstances counts, by definition, those that maxLibraryInstances bounds.
+	libraryInstances map[*types.Method]int
 
 	// These are by the definition of a class or interface.
 	instances map[*types.Type][]instance
@@ -54,6 +54,8 @@ type reach struct {
 	allocated map[*types.Type]bool
 	called    map[callSite]bool
 	links     []pendingLink
+
+	guesses
 }
 
 type instance struct {
@@ -83,25 +85,15 @@ type pendingLink struct {
 func compileReachable(rt *vm.Runtime, main *types.Method, files *collector, progress func(done, total int)) {
 	r := &reach{
 		rt: rt, files: files, planned: map[*types.Method]distance{}, done: map[*types.Method]bool{},
-		instances: map[*types.Type][]instance{}, calls: map[*types.Type][]virtualCall{},
+		libraryInstances: map[*types.Method]int{},
+		instances:        map[*types.Type][]instance{}, calls: map[*types.Type][]virtualCall{},
 		allocated: map[*types.Type]bool{}, called: map[callSite]bool{},
+		guesses: newGuesses(),
 	}
-	r.plan(main, 0)
-	r.addRuntimeRoots()
-	budget := r.addProgram(main == nil)
-	if profile := rt.Config.Storage.Image; profile.IsProfile {
-		for _, id := range profile.Methods() {
-			r.plan(rt.Loader.MethodByID(id), 0)
-		}
-		budget += len(profile.Methods())
-	}
-	for m, d := r.next(); m != nil && len(r.done) < budget; m, d = r.next() {
-		r.done[m] = true
-		// A method that does not compile throws when it is called.
-		_ = rt.Precompile(m, func(f *ir.Func) { r.follow(f, d) })
-		if progress != nil {
-			progress(len(r.done), min(budget, len(r.planned)))
-		}
+	r.addRoots(main)
+	r.compileUntil(math.MaxInt, progress)
+	for limit := len(r.done) + maxGuessed; len(r.done) < limit && r.guess(); {
+		r.compileUntil(limit, progress)
 	}
 	for _, l := range r.links {
 		if r.done[l.target] {
@@ -110,41 +102,20 @@ func compileReachable(rt *vm.Runtime, main *types.Method, files *collector, prog
 	}
 }
 
-// addProgram plans the methods of the program's own assembly, which reflection may call, and returns the budget.
-func (r *reach) addProgram(isLibrary bool) (budget int) {
-	program, d := r.files.program, unnamedDistance
-	if isLibrary {
-		d = 0
-	}
-	f := program.File()
-	for row := range f.RowCount(metadata.TableMethodDef) {
-		if m, err := program.Method(metadata.TableMethodDef.Token(row+1), types.Context{}); err == nil {
-			if r.plan(m, d); m.IsConstructor() && !m.IsOpen() {
-				r.allocate(m.Owner, d)
-			}
+// compileUntil compiles what is planned, and what that leads to, until limit methods are done.
+func (r *reach) compileUntil(limit int, progress func(done, total int)) {
+	for len(r.done) < limit {
+		m, d := r.next()
+		if m == nil {
+			return
+		}
+		r.done[m] = true
+		// A method that does not compile throws when it is called.
+		_ = r.rt.Precompile(m, func(f *ir.Func) { r.follow(f, d) })
+		if progress != nil {
+			progress(len(r.done), min(limit, len(r.planned)))
 		}
 	}
-	budget = min(baseBudget+budgetPerMember*membersNamed(f), maxBudget)
-	for _, m := range r.rt.Loader.Modules() {
-		if !r.rt.IsLibrary(m) {
-			budget += int(m.File().RowCount(metadata.TableMethodDef))
-			if global, err := m.GlobalType(); err == nil {
-				r.plan(global.Initializer(), 0)
-			}
-		}
-	}
-	return budget
-}
-
-// membersNamed counts the members of other assemblies, and the instances of generic methods, that a module's code names.
-func membersNamed(f *metadata.File) int {
-	attributes := map[metadata.Token]bool{}
-	for row := range f.RowCount(metadata.TableCustomAttribute) {
-		if ctor := f.CustomAttribute(row + 1).Constructor; ctor.Table() == metadata.TableMemberRef {
-			attributes[ctor] = true
-		}
-	}
-	return int(f.RowCount(metadata.TableMemberRef)+f.RowCount(metadata.TableMethodSpec)) - len(attributes)
 }
 
 // plan queues a method, which may be nil.
@@ -155,13 +126,56 @@ func (r *reach) plan(m *types.Method, d distance) {
 	if m.Module == r.files.program && len(m.Args)+len(m.Owner.Args) == 0 {
 		d = min(d, unnamedDistance) / 2 // People write the code that they run.
 	}
-	if known, ok := r.planned[m]; ok && (known <= d || r.done[m]) {
+	if known, ok := r.planned[m]; ok && (known <= d || r.done[m]) || !ok && !r.admit(m) {
 		return
 	}
+	r.enqueue(m, d)
+}
+
+func (r *reach) enqueue(m *types.Method, d distance) {
 	for int(d) >= len(r.queue) {
 		r.queue = append(r.queue, nil)
 	}
 	r.planned[m], r.queue[d], r.nearest = d, append(r.queue[d], m), min(r.nearest, d)
+}
+
+// admit applies the limits on generics to a method that is new.
+func (r *reach) admit(m *types.Method) bool {
+	if m == m.Definition {
+		return true
+	}
+	var path [maxNesting]*types.Type
+	if !nestsModestly(path[:0], m.Owner) || !nestsModestly(path[:0], m.Args...) {
+		return false
+	}
+	if !r.rt.IsOfLibrary(m) {
+		return true
+	}
+	r.libraryInstances[m.Definition]++
+	return r.libraryInstances[m.Definition] <= maxLibraryInstances
+}
+
+// nestsModestly checks types that lie within those of the definitions in path.
+func nestsModestly(path []*types.Type, list ...*types.Type) bool {
+	for _, t := range list {
+		parts, definition := t.Args, t.Definition
+		if t.Elem != nil {
+			parts, definition = []*types.Type{t.Elem}, nil
+		}
+		if len(parts) == 0 {
+			continue
+		}
+		repeats := 0
+		for _, outer := range path {
+			if outer == definition {
+				repeats++
+			}
+		}
+		if repeats >= maxSelfNesting || len(path) == maxNesting || !nestsModestly(append(path, definition), parts...) {
+			return false
+		}
+	}
+	return true
 }
 
 // next returns the nearest method that is not done, or nil.
@@ -180,6 +194,7 @@ func (r *reach) next() (*types.Method, distance) {
 // follow plans what a method's code leads to.
 func (r *reach) follow(f *ir.Func, from distance) {
 	r.followCatches(f, from)
+	defer r.followNames(from + overrideStep)
 	for _, block := range f.Blocks {
 		d := from + callStep
 		if block.Weight == 0 {
@@ -211,9 +226,14 @@ func (r *reach) followValue(in *types.Method, v *ir.Value, d distance) {
 		r.call(callSite{sym.Method, image.LinkTarget, sym.Method.ID}, d)
 	case sym.Kind == ir.SymCall || sym.Kind == ir.SymFunction:
 		r.plan(sym.Method, d)
+		r.noteArguments(in, sym.Method)
+	case sym.Kind == ir.SymMethodHandle && sym.Method != in && !sym.Method.IsPInvoke(): // These use their own.
+		r.reflect(sym.Method, d+overrideStep)
+	case v.Op == ir.OpCast:
+		r.followCast(sym.Type, d+overrideStep)
 	case v.Op == ir.OpNew || v.Op == ir.OpNewArray:
 		r.allocate(sym.Type, d)
-	case sym.Kind == ir.SymTable && v.Op != ir.OpAsType && v.Op != ir.OpCast && sym.Type.Finalizer() != nil:
+	case sym.Kind == ir.SymTable && v.Op != ir.OpAsType && sym.Type.Finalizer() != nil:
 		r.allocate(sym.Type, d)
 		r.plan(sym.Type.Finalizer(), d+overrideStep)
 	case sym.Kind == ir.SymHost && sym.Method != nil:
@@ -221,12 +241,14 @@ func (r *reach) followValue(in *types.Method, v *ir.Value, d distance) {
 	case sym.Kind == ir.SymTypeObject:
 		r.followTypeOf(sym.Type, in, d)
 	case sym.Kind == ir.SymString:
-		r.files.loadNamedTypes(narrow([]byte(sym.Text)))
+		text := narrow([]byte(sym.Text))
+		r.files.loadNamedTypes(text)
+		r.named.texts = append(r.named.texts, string(text))
 	}
 }
 
 func (r *reach) allocate(class *types.Type, d distance) {
-	if class == nil || r.allocated[class] || class.IsOpen() || class.IsAbstract() {
+	if class == nil || r.allocated[class] || class.IsOpen() || class.IsAbstract() || !nestsModestly(nil, class) {
 		return
 	}
 	r.allocated[class] = true

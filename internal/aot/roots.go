@@ -1,8 +1,12 @@
 package aot
 
 import (
+	"strings"
+
 	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/internal/vm"
+	"github.com/cil/cil/metadata"
 )
 
 // Some methods are called by the runtime, or found by reflection, so no code names them.
@@ -22,15 +26,101 @@ func (r *reach) construct(class *types.Type, d distance) {
 	r.allocate(class, d)
 	r.plan(class.Initializer(), d)
 	for _, ctor := range class.MethodsNamed(".ctor") {
-		r.plan(ctor, d)
+		if r.plan(ctor, d); len(class.Args) > 0 {
+			r.reflect(ctor, d)
+		}
 	}
 }
 
+func (r *reach) addRoots(main *types.Method) {
+	r.plan(main, 0)
+	r.addRuntimeRoots()
+	d := unnamedDistance
+	if main == nil {
+		d = 0
+	}
+	for _, m := range append([]*types.Module{r.files.program}, r.files.included...) {
+		r.addAllMethods(m, d)
+	}
+	for _, m := range r.rt.Loader.Modules() {
+		if !r.rt.IsLibrary(m) {
+			r.addAttributes(m)
+			if global, err := m.GlobalType(); err == nil {
+				r.plan(global.Initializer(), 0)
+			}
+		}
+	}
+	if profile := r.rt.Config.Storage.Image; profile.IsProfile {
+		for _, id := range profile.Methods() {
+			r.enqueue(r.rt.Loader.MethodByID(id), 0)
+		}
+	}
+}
+
+// addRuntimeRoots plans the core classes that the runtime makes, where the library has them.
 func (r *reach) addRuntimeRoots() {
 	for _, core := range [...]types.CoreType{types.String, types.RuntimeType} {
 		r.allocate(r.rt.Loader.Core(core), 0)
 	}
 	r.allocate(r.rt.Loader.Core(types.String).VectorOf(), 0)
+	core := r.rt.Loader.CoreModule()
+	for name := range strings.FieldsSeq("Reflection.RuntimeAssembly Reflection.RuntimeModule RuntimeFieldInfoStub RuntimeMethodInfoStub") {
+		r.allocate(vm.FindType(core, "System."+name), objectStep)
+	}
+	for name := range strings.FieldsSeq("NullReference IndexOutOfRange DivideByZero Overflow InvalidCast ArrayTypeMismatch") {
+		if class := vm.FindType(core, "System."+name+"Exception"); class != nil {
+			r.construct(class, throwingStep)
+		}
+	}
+}
+
+// addAllMethods plans the methods of an assembly, any of which reflection or an embedder may call.
+func (r *reach) addAllMethods(module *types.Module, d distance) {
+	for row := range module.File().RowCount(metadata.TableMethodDef) {
+		if m, err := module.Method(metadata.TableMethodDef.Token(row+1), types.Context{}); err == nil {
+			if r.plan(m, d); m.IsConstructor() {
+				r.allocate(m.Owner, d)
+			}
+		}
+	}
+}
+
+// addAttributes plans the making of an assembly's attributes.
+func (r *reach) addAttributes(module *types.Module) {
+	f, seen := module.File(), map[metadata.Token]bool{}
+	for row := range f.RowCount(metadata.TableCustomAttribute) {
+		if token := f.CustomAttribute(row + 1).Constructor; !seen[token] {
+			seen[token] = true
+			if ctor, err := module.Method(token, types.Context{}); err == nil {
+				r.reflect(ctor, throwingStep)
+			}
+		}
+	}
+}
+
+// reflect plans a call of a method by reflection.
+func (r *reach) reflect(m *types.Method, d distance) {
+	if m.IsOpen() {
+		return
+	}
+	if m.IsConstructor() {
+		r.allocate(m.Owner, d)
+	}
+	r.plan(m, d)
+	for _, stub := range r.rt.StubsFor(m) {
+		r.plan(stub, d)
+	}
+}
+
+// followCast expects the arrays and delegates that code casts to: only reflection and Delegate.Combine make those unseen.
+func (r *reach) followCast(class *types.Type, d distance) {
+	if class.IsArray() {
+		r.allocate(class, d)
+	} else if class.IsDelegate() {
+		for _, stub := range r.rt.StubsFor(class) {
+			r.plan(stub, d)
+		}
+	}
 }
 
 // followNative plans what a native calls back.
@@ -53,19 +143,6 @@ func (r *reach) followCatches(f *ir.Func, d distance) {
 	for _, region := range f.Regions {
 		if region.Class != nil {
 			r.construct(region.Class, d+overrideStep)
-		}
-	}
-}
-
-// followTypeOf expects that a class which code names with typeof may be made by reflection:
-// a generic one over the arguments of that code itself, as the library's sorting does.
-func (r *reach) followTypeOf(class *types.Type, in *types.Method, d distance) {
-	if class.Kind != types.Class || class.IsAbstract() || len(class.Args) == 0 {
-		return
-	}
-	for _, args := range [...][]*types.Type{in.Owner.Args, in.Args} {
-		if instance, err := class.Instantiate(args...); err == nil && instance.CheckConstraints() == nil {
-			r.construct(instance, d+overrideStep)
 		}
 	}
 }

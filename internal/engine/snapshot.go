@@ -12,6 +12,8 @@ type Snapshots interface {
 	Restore(s Snapshot, codeAt func(address uintptr) *Code) error
 	// Adopt returns a description of restored code, as Install would have.
 	Adopt(code Code) *Code
+	// TablesOf returns as much of an Object's Body as adopted code needs.
+	TablesOf(body []byte) []byte
 }
 
 // Snapshot is an engine's memory.

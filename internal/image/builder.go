@@ -113,18 +113,17 @@ func (b *Builder) AddCode(m *types.Method, code *engine.Object) {
 		return
 	}
 	numBytes := len(b.bytes)
+	ok, sites := true, b.newSites()
+	for _, site := range code.Sites[1:] {
+		sites.add(storedSite{site.Method.ID, site.Offset, site.Caller})
+		ok = ok && b.Add(Methods, site.Method.ID)
+	}
 	start, o := b.newObject(objectHeader{
-		symbols: uint32(len(code.Symbols)), sites: uint32(len(code.Sites)), clauses: uint32(len(code.Clauses)),
+		sites: sites.finish(), symbols: uint32(len(code.Symbols)), clauses: uint32(len(code.Clauses)),
 	}, code.Body)
-	ok := true
 	for i := range code.Symbols {
 		s := b.storeSymbol(&code.Symbols[i])
 		o.symbolList[i], ok = s, ok && (s.holds >= holdsText || b.Add(Class(s.holds), s.id))
-	}
-	for i, site := range code.Sites {
-		if site.Method != nil {
-			o.siteList[i], ok = storedSite{site.Method.ID, site.Offset, site.Caller}, ok && b.Add(Methods, site.Method.ID)
-		}
 	}
 	for i, c := range code.Clauses {
 		o.clauseList[i] = storedClause{int32(c.Kind), c.Next, c.Class}

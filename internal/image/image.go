@@ -44,7 +44,7 @@ type Header struct {
 	Vectors   bool   // the code needs, and assumes, an engine that has vectors
 	IsLinked  bool
 	IsProfile bool // it lists methods, but has no code for them
-	_         byte
+	IsTrimmed bool // it is linked, and of no use at another address
 
 	// What a linked runtime had counted.
 	Tables, ThreadStatics, _ uint32
@@ -80,6 +80,8 @@ type Stamp struct{ Device, Inode, Size, Modified, Changed uint64 }
 
 // span is a part of Image.bytes.
 type span struct{ offset, size uint32 }
+
+func (im *Image) bytesAt(s span) []byte { return im.bytes[s.offset:][:s.size] }
 
 func (im *Image) text(s span) string {
 	return unsafe.String(unsafe.SliceData(im.bytes[s.offset:]), s.size)

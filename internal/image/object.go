@@ -9,8 +9,8 @@ import (
 
 // objectHeader begins a method's words. The lists that it counts follow, in its order.
 type objectHeader struct {
-	body                    span
-	symbols, sites, clauses uint32
+	body, sites      span
+	symbols, clauses uint32
 }
 
 type storedSymbol struct {
@@ -29,19 +29,12 @@ const (
 	holdsNothing
 )
 
-type storedSite struct {
-	method uint32
-	offset int32
-	caller ir.Pos
-}
-
 type storedClause struct{ kind, next, class int32 }
 
 // storedObject is a view of a method's words.
 type storedObject struct {
 	*objectHeader
 	symbolList []storedSymbol
-	siteList   []storedSite
 	clauseList []storedClause
 	size       int // in words
 }
@@ -52,8 +45,7 @@ func wordsIn[T any](count int) int {
 }
 
 func (o *storedObject) wordCount() int {
-	return wordsIn[objectHeader](1) + wordsIn[storedSymbol](int(o.symbols)) + wordsIn[storedSite](int(o.sites)) +
-		wordsIn[storedClause](int(o.clauses))
+	return wordsIn[objectHeader](1) + wordsIn[storedSymbol](int(o.symbols)) + wordsIn[storedClause](int(o.clauses))
 }
 
 func take[T any](o *storedObject, words []uint32, count uint32) []T {
@@ -66,7 +58,6 @@ func viewObject(words []uint32) storedObject {
 	var o storedObject
 	o.objectHeader = &take[objectHeader](&o, words, 1)[0]
 	o.symbolList = take[storedSymbol](&o, words, o.symbols)
-	o.siteList = take[storedSite](&o, words, o.sites)
 	o.clauseList = take[storedClause](&o, words, o.clauses)
 	return o
 }
@@ -76,7 +67,7 @@ func (im *Image) object(method uint32) storedObject { return viewObject(im.words
 // Outline returns what it takes to unwind a method's frames: all but its symbols and sites.
 func (p *Mapping) Outline(method uint32) *engine.Object {
 	o := p.object(method)
-	object := &engine.Object{Body: p.bytes[o.body.offset:][:o.body.size], Clauses: make([]engine.Clause, o.clauses)}
+	object := &engine.Object{Body: p.bytesAt(o.body), Clauses: make([]engine.Clause, o.clauses)}
 	for i, c := range o.clauseList {
 		object.Clauses[i] = engine.Clause{Kind: ir.RegionKind(c.kind), Next: c.next, Class: c.class}
 	}
@@ -107,19 +98,4 @@ func (p *Mapping) Symbols(method uint32) []ir.Symbol {
 // SymbolID returns the ID of the member that one of a method's symbols names.
 func (p *Mapping) SymbolID(method uint32, index int32) uint32 {
 	return p.object(method).symbolList[index].id
-}
-
-// Site returns one of a method's sites, but not the first, which is empty.
-func (p *Mapping) Site(method uint32, pos ir.Pos) ir.Site {
-	s := p.object(method).siteList[pos]
-	return ir.Site{Method: p.loader.MethodByID(s.method), Offset: s.offset, Caller: s.caller}
-}
-
-// Sites returns all of a method's sites.
-func (p *Mapping) Sites(method uint32) []ir.Site {
-	sites := make([]ir.Site, p.object(method).sites)
-	for pos := 1; pos < len(sites); pos++ {
-		sites[pos] = p.Site(method, ir.Pos(pos))
-	}
-	return sites
 }

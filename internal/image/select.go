@@ -127,7 +127,13 @@ func (s *selector) member(class Class, id uint32) uint32 {
 
 func (s *selector) copyCode(method uint32) {
 	from := s.from.object(method)
-	start, to := s.to.newObject(*from.objectHeader, s.from.bytes[from.body.offset:][:from.body.size])
+	header, sites := *from.objectHeader, s.to.newSites()
+	for _, site := range s.from.sitesOf(from) {
+		site.method = s.member(Methods, site.method)
+		sites.add(site)
+	}
+	header.sites = sites.finish()
+	start, to := s.to.newObject(header, s.from.bytesAt(from.body))
 	for i, sym := range from.symbolList {
 		switch sym.holds {
 		case holdsNothing:
@@ -137,10 +143,6 @@ func (s *selector) copyCode(method uint32) {
 			sym.id = s.member(Class(sym.holds), sym.id)
 		}
 		to.symbolList[i] = sym
-	}
-	for i, site := range from.siteList {
-		site.method = s.member(Methods, site.method)
-		to.siteList[i] = site
 	}
 	copy(to.clauseList, from.clauseList)
 	s.to.setCode(s.member(Methods, method), start)

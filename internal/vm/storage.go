@@ -26,6 +26,8 @@ type Storage struct {
 	// Linked, if set, asks for all of an image that is current but not linked to be installed
 	// before anything runs. It gets the linked image, which is valid only during the call.
 	Linked func(*image.Image)
+	// Trim makes that image smaller, for a process in which nothing else can have taken its address.
+	Trim bool
 }
 
 // storedCode is the runtime's side of a Storage.
@@ -66,7 +68,7 @@ func (h imageHost) MakeStub(stub image.Stub) (m *types.Method, err error) {
 // openStorage checks the program's modules against the image, and takes over its memory if it can. No type exists yet.
 func (rt *Runtime) openStorage(core *types.Module) error {
 	options := rt.Config.Storage
-	if options == nil {
+	if options == nil || options.Image.IsTrimmed && rt.memoryAt(options.Image.Base) == nil {
 		return nil
 	}
 	program, err := rt.LoadFile(rt.Config.Program)

@@ -45,7 +45,11 @@ func (rt *Runtime) linkStorage() {
 	for _, reading := range s.Readings {
 		_ = attempt(func() { rt.applyReading(rt.Loader.MethodByID(reading.Method), reading) }) // It is only advice.
 	}
-	s.options.Linked(rt.snapshot(memory))
+	linked := rt.snapshot(memory)
+	if s.options.Trim {
+		linked = linked.Trim(memory.TablesOf)
+	}
+	s.options.Linked(linked)
 	s.links = nil
 }
 

@@ -19,14 +19,14 @@ func (s *storedCode) record(change func()) {
 
 func (rt *Runtime) recordCode(m *types.Method, object *engine.Object) {
 	s := rt.stored
-	if !s.options.Record || !s.CanName(m) || s.libraryUnsound.Load() || s.programUnsound.Load() && !rt.isOfLibrary(m) {
+	if !s.options.Record || !s.CanName(m) || s.libraryUnsound.Load() || s.programUnsound.Load() && !rt.IsOfLibrary(m) {
 		return
 	}
 	s.record(func() { s.compiled, s.used = append(s.compiled, recordedCode{m, object}), append(s.used, m.ID) })
 }
 
-// isOfLibrary reports whether a method and all of its generic arguments are the class library's.
-func (rt *Runtime) isOfLibrary(m *types.Method) bool {
+// IsOfLibrary reports whether a method and all of its generic arguments are the class library's.
+func (rt *Runtime) IsOfLibrary(m *types.Method) bool {
 	var isProgram func(t *types.Type) bool
 	isProgram = func(t *types.Type) bool {
 		return !rt.IsLibrary(t.Module) || t.Kind == types.FnPtr || t.Elem != nil && isProgram(t.Elem) || slices.ContainsFunc(t.Args, isProgram)

@@ -8,7 +8,6 @@ import (
 	"github.com/cil/cil/internal/image"
 	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/translate"
-	"github.com/cil/cil/internal/types"
 )
 
 // A linked image's memory is mapped at once, but the runtime's own records of it are
@@ -17,8 +16,8 @@ import (
 // restore takes over the memory of a linked image, if the engine has the address that it was linked for.
 func (rt *Runtime) restore() error {
 	s := rt.stored
-	memory, ok := rt.Engine.(engine.Snapshots)
-	if !ok || uint64(memory.Base()) != s.Base {
+	memory := rt.memoryAt(s.Base)
+	if memory == nil {
 		return nil
 	}
 	pages := func(part []byte) engine.Pages {
@@ -44,6 +43,14 @@ func (rt *Runtime) restore() error {
 			return err
 		}
 		keepFirst(&rt.assemblies.sections, sectionKey{module, int(section.End)}, s.address(section.Address))
+	}
+	return nil
+}
+
+// memoryAt returns nil unless the engine can take over memory that was linked for an address.
+func (rt *Runtime) memoryAt(base uint64) engine.Snapshots {
+	if memory, ok := rt.Engine.(engine.Snapshots); ok && uint64(memory.Base()) == base {
+		return memory
 	}
 	return nil
 }
@@ -196,46 +203,4 @@ func (s *storedCode) literal(text string) Ref {
 			return candidate
 		}
 	}
-}
-
-// The kinds of generated method that can be stored.
-const (
-	stubOpenThunk image.StubKind = iota + 1
-	stubMulticast
-	stubVirtualCaller
-	// FirstLibraryStub begins the kinds that a Stubbing library defines.
-	FirstLibraryStub
-)
-
-// Stubbing is a Library that uses NewStub.
-type Stubbing interface {
-	// MakeStub returns the one method that is that stub, or throws. It runs no managed code.
-	MakeStub(image.Stub) *types.Method
-}
-
-// storableStub is the Data of a method from NewStub.
-type storableStub struct {
-	stub image.Stub
-	bind func() Binding
-}
-
-func (s storableStub) Stub() image.Stub { return s.stub }
-
-func (v virtualCall) Stub() image.Stub { return image.Stub{Kind: stubVirtualCaller, Of: v.method} }
-
-// NewStub is NewMethod for a method whose code can be stored, because stub says all there is to know about it.
-func (rt *Runtime) NewStub(stub image.Stub, owner *types.Type, name string, sig *types.Signature, bind func() Binding) *types.Method {
-	return rt.Loader.NewMethod(owner, name, generatedFlags(sig), sig, storableStub{stub, bind})
-}
-
-func (rt *Runtime) makeStub(stub image.Stub) *types.Method {
-	switch stub.Kind {
-	case stubOpenThunk:
-		return rt.openThunk(stub.Of.(*types.Type))
-	case stubMulticast:
-		return rt.multicastStub(stub.Of.(*types.Type))
-	case stubVirtualCaller:
-		return rt.virtualCaller(stub.Of.(*types.Method))
-	}
-	return rt.Library.(Stubbing).MakeStub(stub)
 }

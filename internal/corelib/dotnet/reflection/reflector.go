@@ -85,6 +85,14 @@ func (r *Reflector) MakeStub(stub image.Stub) *types.Method {
 	return r.invoker(stub.Of.(*types.Method), stub.Kind == stubConstruct)
 }
 
+// Invokers implements vm.Stubbing.
+func (r *Reflector) Invokers(m *types.Method) []*types.Method {
+	if m.IsConstructor() {
+		return []*types.Method{r.allocatorStub(m.Owner), r.invoker(m, true)}
+	}
+	return []*types.Method{r.invoker(m, false)}
+}
+
 // stub returns a static method of the core library that write generates.
 func (r *Reflector) stub(key image.Stub, name string, result *types.Type, params []*types.Type, write func(*corelib.Stub)) *types.Method {
 	if found, ok := r.stubs.Load(key); ok {

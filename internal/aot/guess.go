@@ -1,0 +1,210 @@
+package aot
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cil/cil/internal/types"
+)
+
+// What reflection will call cannot be known without running the program, but its habits can. Code
+// that finds a member names the class with typeof and the member with a literal. Code that makes
+// a generic instance, as a serialiser does, makes it over the types that the program gave it and
+// the types of their properties. A wrong guess costs only room.
+
+// maxGuessed bounds the methods that guessed instances lead to.
+const maxGuessed = 8000
+
+type guesses struct {
+	// named is what the method being followed names.
+	named struct {
+		classes []*types.Type
+		texts   []string
+	}
+	generics []generic
+	isListed map[types.Member]bool
+	given    map[*types.Module]*typeSet // by the assembly that they were given to
+}
+
+// generic is a class or a method that reflection may instantiate.
+type generic struct {
+	class  *types.Type
+	method *types.Method // nil for a class
+	// tried counts the argument lists so far: the stand-ins, and then the given types.
+	tried int
+}
+
+type typeSet struct {
+	list []*types.Type
+	has  map[*types.Type]bool
+}
+
+func newGuesses() guesses {
+	return guesses{isListed: map[types.Member]bool{}, given: map[*types.Module]*typeSet{}}
+}
+
+// followTypeOf sees a class that code names with typeof.
+func (r *reach) followTypeOf(class *types.Type, in *types.Method, d distance) {
+	switch core := r.rt.Loader.CoreModule(); {
+	case class.IsDelegate() && !class.IsOpen():
+		r.followCast(class, d+overrideStep)
+	case in.Module == core:
+		r.followPlaceholder(class, in, d+overrideStep)
+	case class.Module != nil && class.Elem == nil:
+		r.named.classes = append(r.named.classes, class)
+		if class.IsGenericDefinition() && class.Module == in.Module && !class.IsAbstract() {
+			r.list(class, generic{class: class})
+		}
+	}
+}
+
+// followPlaceholder knows how the core library's sorting makes a helper: it names one over string, and swaps in its own arguments.
+func (r *reach) followPlaceholder(class *types.Type, in *types.Method, d distance) {
+	isOther := func(t *types.Type) bool { return !t.Is(types.String) }
+	if class.Kind != types.Class || class.Module != in.Module || len(class.Args) == 0 || slices.ContainsFunc(class.Args, isOther) {
+		return
+	}
+	if instance := validInstance(class, in.Owner.Args); instance != nil {
+		r.construct(instance, d)
+	}
+}
+
+// followNames plans the members that a method names by a class and a literal.
+func (r *reach) followNames(d distance) {
+	classes, texts := r.named.classes, r.named.texts
+	r.named.classes, r.named.texts = nil, nil
+	if len(classes) == 0 || len(texts) == 0 {
+		return
+	}
+	for _, class := range classes {
+		for _, m := range class.Methods() {
+			isNamed := func(text string) bool { return m.Name == text || m.Name == "get_"+text }
+			// Overloads for each number of generic parameters tend to differ by a digit.
+			isFamily := func(text string) bool { return strings.TrimRight(m.Name, "0123456789") == text || m.Name == text }
+			if m.IsGeneric() && !class.IsOpen() && slices.ContainsFunc(texts, isFamily) {
+				r.list(m, generic{class: class, method: m})
+			} else if slices.ContainsFunc(texts, isNamed) {
+				r.reflect(m, d)
+			}
+		}
+	}
+}
+
+func (r *reach) list(member types.Member, g generic) {
+	if !r.isListed[member] {
+		r.isListed[member] = true
+		r.generics = append(r.generics, g)
+	}
+}
+
+// noteArguments sees the generic arguments that the program gives to another assembly.
+func (r *reach) noteArguments(caller, callee *types.Method) {
+	if r.rt.IsLibrary(caller.Module) || callee.Module == caller.Module {
+		return
+	}
+	for _, t := range callee.Args {
+		set := r.given[callee.Module]
+		if set == nil {
+			set = &typeSet{has: map[*types.Type]bool{}}
+			r.given[callee.Module] = set
+		}
+		set.add(t)
+	}
+}
+
+func (s *typeSet) add(t *types.Type) {
+	if t != nil && !s.has[t] && !t.IsOpen() && (t.IsValueType() || t.IsReference()) && t.Kind != types.Void && nestsModestly(nil, t) {
+		s.has[t], s.list = true, append(s.list, t)
+	}
+}
+
+// addParts adds the elements, arguments and properties of a given type.
+func (r *reach) addParts(s *typeSet, t *types.Type) {
+	s.add(t.Elem)
+	for _, arg := range t.Args {
+		s.add(arg)
+	}
+	if t.Elem != nil || r.rt.IsLibrary(t.Module) {
+		return
+	}
+	for _, m := range t.Methods() {
+		if sig, err := m.Signature(); err == nil && !m.IsStatic() && strings.HasPrefix(m.Name, "get_") && m.Name != "get_EqualityContract" {
+			s.add(sig.Return)
+		}
+	}
+	for _, derived := range r.instances[t.Definition] {
+		s.add(derived.class)
+	}
+}
+
+// guess plans the next instance of each generic that has one, and reports whether any had.
+func (r *reach) guess() (more bool) {
+	for i := range r.generics {
+		g := &r.generics[i]
+		switch given := r.given[g.class.Module]; {
+		case g.tried == 0:
+			r.guessStandIns(g)
+		case given != nil && g.tried <= len(given.list):
+			t := given.list[g.tried-1]
+			r.addParts(given, t)
+			r.guessOver(g, t, given)
+		default:
+			continue
+		}
+		g.tried++
+		more = true
+	}
+	return more
+}
+
+// guessStandIns makes any one instance, which leads to all the code that does not depend on the arguments.
+func (r *reach) guessStandIns(g *generic) {
+	for _, standIn := range [...]*types.Type{r.rt.Loader.Core(types.Object), r.rt.Loader.Primitive(types.I4)} {
+		if g.method != nil && r.guessMethod(g.method, slices.Repeat([]*types.Type{standIn}, len(g.method.Args))) {
+			return
+		}
+		if class := validInstance(g.class, slices.Repeat([]*types.Type{standIn}, len(g.class.Args))); g.method == nil && class != nil {
+			r.construct(class, 0)
+			return
+		}
+	}
+}
+
+// guessOver tries a given type. A class takes one of the program's own, or a collection followed by its arguments.
+func (r *reach) guessOver(g *generic, t *types.Type, given *typeSet) {
+	args := []*types.Type{t}
+	switch {
+	case g.method != nil:
+		r.guessMethod(g.method, args)
+		return
+	case t.Elem != nil:
+		args = append(args, t.Elem)
+	case r.rt.IsLibrary(t.Module):
+		if args = append(args, t.Args...); len(args) == 1 {
+			return
+		}
+	}
+	// A class that derives from Converter<Memory<T>> is of no use unless Memory<T> was given too.
+	isNew := func(arg *types.Type) bool { return !given.has[arg] }
+	if class := validInstance(g.class, args); class != nil && (class.Base() == nil || !slices.ContainsFunc(class.Base().Args, isNew)) {
+		r.construct(class, 0)
+	}
+}
+
+func (r *reach) guessMethod(generic *types.Method, args []*types.Type) bool {
+	m, err := generic.Instantiate(args...)
+	if err != nil || m.CheckConstraints() != nil {
+		return false
+	}
+	r.reflect(m, 0)
+	return true
+}
+
+// validInstance returns nil unless the arguments suit the class.
+func validInstance(generic *types.Type, args []*types.Type) *types.Type {
+	class, err := generic.Instantiate(args...)
+	if err != nil || class.CheckConstraints() != nil {
+		return nil
+	}
+	return class
+}
