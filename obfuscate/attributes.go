@@ -1,7 +1,10 @@
 package obfuscate
 
 import (
+	"bytes"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cil/cil/internal/typename"
 	"github.com/cil/cil/metadata"
@@ -69,6 +72,9 @@ func (p *program) readAttribute(use *attributeUse) *attributeUse {
 	var err error
 	if use.args, err = use.Arguments(p); err != nil {
 		use.unreadable = true
+		for text := range strings.FieldsFuncSeq(string(use.Value), func(r rune) bool { return !unicode.IsPrint(r) || r == utf8.RuneError }) {
+			use.strings = append(use.strings, text, text[1:]) // the first byte may be its length
+		}
 		return use
 	}
 	for i := range use.args.Fixed {
@@ -79,7 +85,7 @@ func (p *program) readAttribute(use *attributeUse) *attributeUse {
 		if p.readValue(use, &named.Value); constructor == nil {
 			continue
 		}
-		for _, t := range p.ancestry(constructor.Owner).types {
+		for _, t := range p.ancestry(constructor.Owner) {
 			eachMember(t, func(name *string, _ []*edit.Attribute) {
 				if *name == named.Name {
 					p.keep(name, "an attribute sets it by name")
@@ -162,7 +168,7 @@ func (use *attributeUse) is(namespace, name string) bool {
 
 // keepBlobNames keeps the types that a blob which cannot be rewritten may name.
 func (p *program) keepBlobNames(blob []byte, why string) {
-	if len(blob) < 2 {
+	if len(blob) < 2 || !bytes.ContainsFunc(blob, unicode.IsLetter) {
 		return
 	}
 	text := strings.ReplaceAll(string(blob), "\x00", "") // it may be UTF-16

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	whyVisible = "other assemblies can see it"
-	whyRuntime = "the runtime knows it by name"
+	whyVisible   = "other assemblies can see it"
+	whyOverrides = "it overrides or implements a method of another assembly"
+	whyRuntime   = "the runtime knows it by name"
 )
 
 func (p *program) keep(name *string, why string) {
@@ -61,7 +62,7 @@ func (p *program) keepDeclared() {
 		for _, e := range m.ExportedTypes {
 			p.keepBlobNames([]byte(e.Namespace+"."+e.Name+"+"+e.Name), "it is forwarded")
 		}
-		p.keepResourceNames(m)
+		p.keepNamedInResources(m)
 	}
 	for _, t := range p.types {
 		p.keepSpecial(t)
@@ -83,7 +84,7 @@ func (p *program) keepDeclared() {
 		} else if use.unreadable {
 			p.keepBlobNames(use.Value, "an attribute that could not be decoded names it")
 			if constructor := p.methodDef(use.Constructor); constructor != nil {
-				for _, t := range p.ancestry(constructor.Owner).types {
+				for _, t := range p.ancestry(constructor.Owner) {
 					p.keepWhole(t, "a use of the attribute could not be decoded")
 				}
 			}
@@ -172,7 +173,7 @@ func (p *program) keepUsedBy(user *edit.Module) {
 			if p.keepType(t, why); t.IsEnum() {
 				p.keepFields(t, why)
 			}
-			for _, ancestor := range p.ancestry(t).types {
+			for _, ancestor := range p.ancestry(t) {
 				eachMember(ancestor, func(name *string, _ []*edit.Attribute) {
 					if names[t.Name+"::"+*name] {
 						p.keep(name, why)
@@ -182,16 +183,16 @@ func (p *program) keepUsedBy(user *edit.Module) {
 		}
 	}
 	for t := range user.AllTypes() {
-		family := p.ancestry(t).types
+		family := p.ancestry(t)
 		clear(names)
 		for _, ancestor := range family {
 			for _, m := range ancestor.Methods {
-				names[m.Name] = names[m.Name] || m.Flags&metadata.MethodVirtual != 0 && !p.owns(ancestor)
+				names[m.Name] = names[m.Name] || isVirtual(m) && !p.owns(ancestor)
 			}
 		}
 		for _, ancestor := range family {
 			for _, m := range ancestor.Methods {
-				if m.Flags&metadata.MethodVirtual != 0 && (names[m.Name] || ancestor.Flags&metadata.TypeInterface != 0) {
+				if isVirtual(m) && (names[m.Name] || isInterface(ancestor)) {
 					p.keep(&m.Name, why)
 				}
 			}
@@ -201,23 +202,6 @@ func (p *program) keepUsedBy(user *edit.Module) {
 		for _, mention := range use.types {
 			for _, t := range mention.parts {
 				p.keepType(t, why)
-			}
-		}
-	}
-}
-
-// keepResourceNames keeps the types by whose names resources are found, or that resources may name.
-func (p *program) keepResourceNames(m *edit.Module) {
-	for _, r := range m.Resources {
-		if lower := strings.ToLower(r.Name); strings.HasSuffix(lower, ".g.resources") || strings.HasSuffix(lower, "xaml") || strings.HasPrefix(r.Name, "!Avalonia") {
-			for t := range m.AllTypes() {
-				p.keepWhole(t, "the markup in "+r.Name+" may name it")
-			}
-		}
-		for t := range m.AllTypes() {
-			// Satellite assemblies hold resources of the same name, and are not rewritten.
-			if t.Enclosing == nil && strings.HasPrefix(r.Name, qualifiedName(t)+".") {
-				p.keepType(t, "resource "+r.Name+" is named after it")
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
@@ -25,6 +26,9 @@ type Options struct {
 	Resolver edit.Resolver
 	// Users are assemblies that are not rewritten but refer to the inputs. The names they use are kept.
 	Users []*edit.Module
+	// RenameResources lets a resource follow the type that it is named after, which otherwise keeps its
+	// name. Set it only if every satellite assembly is among the modules; see [FindSatellites].
+	RenameResources bool
 }
 
 // A Result describes a run.
@@ -50,8 +54,12 @@ func Modules(modules []*edit.Module, options Options) (*Result, error) {
 	p.keepDeclared()
 	a := analyse(p)
 	p.keepTogether()
+	moves := a.planResources()
 	p.rename()
-	for _, m := range modules {
+	for _, move := range moves {
+		move()
+	}
+	for _, m := range p.modules {
 		random := rand.New(rand.NewPCG(options.Seed, 1))
 		if options.Flatten {
 			p.flatten(m, random)
@@ -79,7 +87,7 @@ func (p *program) warnf(format string, args ...any) {
 // sign uses the key only where it is the assembly's own, since references name the public key.
 func (p *program) sign() error {
 	key, used := p.options.Key, false
-	for _, m := range p.modules {
+	for _, m := range slices.Concat(p.modules, p.satellites) {
 		f := m.Source()
 		if key != nil && string(key.PublicKey()) == string(m.Assembly.PublicKey) {
 			m.Image.Key, used = key, true

@@ -11,16 +11,18 @@ import (
 
 // A program is the inputs of a run, with their references resolved.
 type program struct {
-	options Options
-	modules []*edit.Module
-	byName  map[string]*edit.Module
-	types   []*edit.TypeDef
-	bodies  map[*edit.MethodDef]*edit.Body
+	options    Options
+	modules    []*edit.Module
+	satellites []*edit.Module // inputs that hold only the resources of a culture
+	byName     map[string]*edit.Module
+	types      []*edit.TypeDef
+	bodies     map[*edit.MethodDef]*edit.Body
 
 	typeDefs   map[edit.Type]*edit.TypeDef
 	methodDefs map[*edit.MethodRef]*edit.MethodDef
 	fieldDefs  map[*edit.FieldRef]*edit.FieldDef
-	supertypes map[*edit.TypeDef]*ancestry
+	standIns   map[string]*edit.TypeDef
+	supertypes map[*edit.TypeDef][]*edit.TypeDef
 	slots      map[*edit.MethodDef]*edit.MethodDef // a union-find forest of the methods that must share a name
 	attributes []*attributeUse
 
@@ -34,9 +36,9 @@ func newProgram(modules []*edit.Module, options Options) (*program, error) {
 		options.Resolver = edit.NewFolderResolver()
 	}
 	p := &program{
-		options: options, modules: modules, byName: map[string]*edit.Module{}, bodies: map[*edit.MethodDef]*edit.Body{},
+		options: options, standIns: map[string]*edit.TypeDef{}, byName: map[string]*edit.Module{}, bodies: map[*edit.MethodDef]*edit.Body{},
 		typeDefs: map[edit.Type]*edit.TypeDef{}, methodDefs: map[*edit.MethodRef]*edit.MethodDef{},
-		fieldDefs: map[*edit.FieldRef]*edit.FieldDef{}, supertypes: map[*edit.TypeDef]*ancestry{},
+		fieldDefs: map[*edit.FieldRef]*edit.FieldDef{}, supertypes: map[*edit.TypeDef][]*edit.TypeDef{},
 		slots: map[*edit.MethodDef]*edit.MethodDef{}, kept: map[*string]string{}, warned: map[string]bool{},
 	}
 	for _, m := range modules {
@@ -45,12 +47,16 @@ func newProgram(modules []*edit.Module, options Options) (*program, error) {
 			return nil, fmt.Errorf("%s is part of a multi-module assembly, which cannot be obfuscated", m.Name)
 		case m.Type("System", "Object") != nil:
 			return nil, fmt.Errorf("%s is a core library, whose names the runtime depends on", m.Name)
+		case IsSatellite(m):
+			p.satellites = append(p.satellites, m)
+			continue
 		case p.byName[strings.ToLower(m.Assembly.Name)] != nil:
 			return nil, fmt.Errorf("assembly %s is given twice", m.Assembly.Name)
 		case len(m.Types) == 0:
 			return nil, fmt.Errorf("%s has no <Module> type", m.Name)
 		}
 		p.byName[strings.ToLower(m.Assembly.Name)] = m
+		p.modules = append(p.modules, m)
 		p.types = slices.AppendSeq(p.types, m.AllTypes())
 	}
 	return p, nil
@@ -91,11 +97,20 @@ func (p *program) ownType(t edit.Parent) *edit.TypeDef {
 	return nil
 }
 
-// typeDef returns the definition of t, or nil if it is not found.
+// typeDef returns the definition of t, or a stand-in if that is not found. Arrays and the like have neither.
 func (p *program) typeDef(t edit.Type) *edit.TypeDef {
 	def, known := p.typeDefs[t]
 	if !known && t != nil {
-		def, _ = edit.ResolveType(p, t)
+		switch t := t.(type) {
+		case *edit.TypeSpec:
+			return p.typeDef(t.Sig.Named())
+		case *edit.TypeDef:
+			return t
+		default:
+			if def, _ = edit.ResolveType(p, t); def == nil {
+				def = p.standIn(edit.TypeName(t))
+			}
+		}
 		p.typeDefs[t] = def
 	}
 	return def
@@ -145,7 +160,7 @@ func (p *program) fieldDef(f edit.Field) *edit.FieldDef {
 
 // keepUnresolved covers a reference that the runtime may yet bind, to a member of a generic base.
 func (p *program) keepUnresolved(parent edit.Parent, name string) {
-	for _, t := range p.ancestry(p.ownType(parent)).types {
+	for _, t := range p.ancestry(p.ownType(parent)) {
 		eachMember(t, func(member *string, _ []*edit.Attribute) {
 			if *member == name {
 				p.keep(member, "a reference to it could not be resolved")
@@ -203,83 +218,6 @@ func (p *program) linkBody(body *edit.Body) {
 			p.methodDef(operand)
 		case *edit.FieldRef:
 			p.fieldDef(operand)
-		}
-	}
-}
-
-// An ancestry lists a type with all of its bases and interfaces.
-type ancestry struct {
-	types      []*edit.TypeDef
-	incomplete bool // some were not found
-}
-
-func (p *program) ancestry(t *edit.TypeDef) *ancestry {
-	if known := p.supertypes[t]; known != nil {
-		return known
-	}
-	a := &ancestry{types: []*edit.TypeDef{t}}
-	p.supertypes[t] = a
-	for _, super := range append([]edit.Supertype{{Type: t.Base}}, t.Interfaces...) {
-		def := p.typeDef(super.Type)
-		if def == nil {
-			a.incomplete = a.incomplete || super.Type != nil
-			continue
-		}
-		inherited := p.ancestry(def)
-		a.incomplete = a.incomplete || inherited.incomplete
-		for _, ancestor := range inherited.types {
-			if !slices.Contains(a.types, ancestor) {
-				a.types = append(a.types, ancestor)
-			}
-		}
-	}
-	return a
-}
-
-func (p *program) derivesFrom(t *edit.TypeDef, namespace, name string) bool {
-	return slices.ContainsFunc(p.ancestry(t).types, func(a *edit.TypeDef) bool { return a.Name == name && a.Namespace == namespace })
-}
-
-func (p *program) slot(m *edit.MethodDef) *edit.MethodDef {
-	parent := p.slots[m]
-	if parent == nil {
-		return m
-	}
-	root := p.slot(parent)
-	p.slots[m] = root
-	return root
-}
-
-// joinSlots ties together the virtual methods that may override or implement each other by name
-// (ECMA-335 II.10.3, II.12.2). It ignores their types: that holds through any generic
-// instantiation, and at worst lets overloads go on sharing a name.
-func (p *program) joinSlots() {
-	type shape struct {
-		name   string
-		params int
-	}
-	first := map[shape]*edit.MethodDef{}
-	for _, t := range p.types {
-		clear(first)
-		family := p.ancestry(t)
-		for _, ancestor := range family.types {
-			own := p.owns(ancestor)
-			for _, m := range ancestor.Methods {
-				if m.Flags&metadata.MethodVirtual == 0 {
-					continue
-				}
-				key := shape{m.Name, len(m.Sig.Params)}
-				if other := first[key]; other == nil {
-					first[key] = m
-				} else if a, b := p.slot(m), p.slot(other); a != b {
-					p.slots[b] = a
-				}
-				if !own {
-					p.keep(&m.Name, "it overrides or implements a method of another assembly")
-				} else if family.incomplete {
-					p.keep(&m.Name, "it may override or implement a method of an assembly that was not found")
-				}
-			}
 		}
 	}
 }

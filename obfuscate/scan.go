@@ -8,87 +8,59 @@ import (
 	"github.com/cil/cil/opcode"
 )
 
-// A scanner adds one method's code to the graph. One pass is enough, since the stack at an
-// instruction follows from those before it (ECMA-335 III.1.7.5).
+// A scanner adds one method's code to the graph.
 type scanner struct {
 	*analysis
-	appended    *node // see builtHere
 	method      *edit.MethodDef
 	context     context
-	stack       []*node
-	joins       map[*edit.Instruction][]*node
 	locals      map[*edit.Local]*node
 	constrained edit.Type
 	addressed   *call // the last ldftn, whose method the constructor of a delegate takes
 }
 
-func (a *analysis) scan(m *edit.MethodDef, body *edit.Body) {
-	s := scanner{analysis: a, method: m, joins: map[*edit.Instruction][]*node{}, locals: map[*edit.Local]*node{}}
+func (a *analysis) scan(m *edit.MethodDef) {
+	s := &scanner{analysis: a, method: m, locals: map[*edit.Local]*node{}}
 	s.context = context{a.genericNodes(m.Owner.GenericParams), a.genericNodes(m.GenericParams)}
-	for _, h := range body.Handlers {
-		switch h.Kind {
-		case metadata.ClauseCatch:
-			s.joins[h.Start] = []*node{a.valuesOfType(h.Catches, s.context)}
-		case metadata.ClauseFilter:
-			s.joins[h.Start], s.joins[h.Filter] = []*node{a.objects}, []*node{a.objects}
-		default:
-		}
+	walk(m, a.bodies[m], s)
+}
+
+func (s *scanner) caught(t edit.Type) *node {
+	if t != nil && s.poolOf(t) == nil {
+		return s.valuesOfType(t, s.context)
 	}
-	for _, in := range body.Instructions {
-		if joined := s.joins[in]; joined != nil {
-			s.branch(in)
-			s.stack = append(s.stack[:0], joined...)
-		}
-		pop, push := in.StackEffect(m)
-		for len(s.stack) < pop {
-			s.stack = append([]*node{a.objects}, s.stack...)
-		}
-		rest := len(s.stack) - pop
-		result := s.step(in, s.stack[rest:])
-		s.stack = s.stack[:rest]
-		for range push {
-			s.stack = append(s.stack, result)
-		}
-		if in.Op != opcode.Leave {
-			eachTarget(in, s.branch)
-		}
-		if !in.Op.Info().Flow.FallsThrough() {
-			s.stack = s.stack[:0]
-		}
+	return s.anythingThrown()
+}
+
+func (a *analysis) anythingThrown() *node {
+	n := variable()
+	n.sources = []*node{a.objects, a.exceptions}
+	return n
+}
+
+func (s *scanner) meeting() *node {
+	n := variable()
+	n.isJoin = true
+	return n
+}
+
+func (s *scanner) merge(meeting, value *node) {
+	if s.store(meeting, share(value)); value != nil && value.takes != nil {
+		meeting.takes = value.takes
 	}
 }
 
-func eachTarget(in *edit.Instruction, visit func(*edit.Instruction)) {
-	switch operand := in.Operand.(type) {
-	case *edit.Instruction:
-		visit(operand)
-	case edit.Targets:
-		for _, target := range operand {
-			visit(target)
-		}
+func share(n *node) *node {
+	if n != nil && n.literal != nil {
+		n.isShared = true
 	}
+	return n
 }
 
-func (s *scanner) branch(target *edit.Instruction) {
-	for i, value := range s.stack {
-		if i == len(s.joins[target]) {
-			join := variable()
-			join.isJoin = true
-			s.joins[target] = append(s.joins[target], join)
-		}
-		if s.store(s.joins[target][i], value); value != nil && value.takes != nil {
-			s.joins[target][i].takes = value.takes
-		}
-	}
-}
-
-// step returns what an instruction pushes.
 func (s *scanner) step(in *edit.Instruction, args []*node) *node {
 	t, _ := in.Operand.(edit.Type)
 	switch in.Op {
 	case opcode.Ldstr:
-		text, _ := in.Operand.(edit.String)
-		return &node{literal: new(text.String())}
+		return &node{literal: in}
 	case opcode.Ldarg, opcode.Ldloc, opcode.Ldfld, opcode.Ldsfld:
 		n, _ := s.variable(in)
 		return n
@@ -106,7 +78,7 @@ func (s *scanner) step(in *edit.Instruction, args []*node) *node {
 			s.store(s.parameter(s.method, 0, s.context), args[0])
 		}
 	case opcode.Dup, opcode.LdindRef, opcode.Refanytype:
-		return args[0]
+		return share(args[0])
 	case opcode.LdelemRef:
 		return s.element(args[0])
 	case opcode.StindRef, opcode.StelemRef, opcode.Stelem, opcode.Stobj:
@@ -115,21 +87,15 @@ func (s *scanner) step(in *edit.Instruction, args []*node) *node {
 		}
 		s.store(args[0], args[len(args)-1])
 	case opcode.Throw:
-		s.store(s.objects, args[0])
+		if args[0] != nil && (args[0].def == nil || !s.isException(args[0].def)) {
+			s.store(s.objects, args[0])
+		}
 	case opcode.Castclass, opcode.Isinst, opcode.UnboxAny, opcode.Unbox:
-		target := s.valuesOfType(t, s.context)
-		if in.Op != opcode.Isinst {
-			s.connect(s.failures, nameOnly(s.analysis, target, args[0]))
-		}
-		if target != nil && (target.sink == target || target.opaque) {
-			return args[0]
-		}
-		s.store(target, args[0])
-		return target
+		return s.cast(in.Op, s.valuesOfType(t, s.context), args[0])
 	case opcode.Box, opcode.Ldobj, opcode.Ldelem, opcode.Ldelema, opcode.Mkrefany, opcode.Refanyval:
 		return s.valuesOfType(t, s.context)
 	case opcode.Newarr:
-		return container(nil, s.valuesOfType(t, s.context))
+		return s.container(nil, s.valuesOfType(t, s.context))
 	case opcode.Constrained:
 		s.constrained = t
 	case opcode.Ldtoken:
@@ -148,21 +114,28 @@ func (s *scanner) step(in *edit.Instruction, args []*node) *node {
 	return nil
 }
 
-// nameOnly returns a node for text that shows the types of values, but not the values.
-func nameOnly(a *analysis, values ...*node) *node {
-	return &node{react: func(_ demand, why string) {
-		for _, value := range values {
-			a.demand(value, byName, why)
-		}
-	}}
+func (s *scanner) cast(op opcode.Op, target, value *node) *node {
+	if op != opcode.Isinst {
+		s.connect(s.failures, namesOnly.of(target, value))
+	}
+	switch {
+	case target == nil:
+	case target.sink == target || target.opaque:
+		return value
+	case target.casts != nil:
+		s.connect(target.casts, value)
+	default:
+		s.store(target, value)
+	}
+	return target
 }
 
 // element returns the node for what an array holds.
 func (s *scanner) element(array *node) *node {
-	if array != nil && array.isName && array.sink != nil && len(array.sources) == 1 {
+	if array != nil && array.showsTypes() && array.sink != nil && len(array.sources) == 1 {
 		return array.sources[0]
 	} else if array != nil && array.sink == array {
-		return nameOf(array, s.objects)
+		return derived.of(array, s.objects)
 	}
 	return array
 }
@@ -175,14 +148,11 @@ func (s *scanner) variable(in *edit.Instruction) (*node, *edit.Sig) {
 		}
 		return s.locals[operand], operand.Type
 	case edit.Arg:
-		index := int(operand)
-		if !s.method.Sig.CallConv.HasThis() {
-			index++
-		}
+		index := parameterIndex(s.method, operand)
 		if index == 0 && len(s.context.ofType) == 0 {
 			return s.family(s.method.Owner), nil
 		} else if index == 0 {
-			return container(s.family(s.method.Owner), s.context.ofType...), nil
+			return s.container(s.family(s.method.Owner), s.context.ofType...), nil
 		} else if index <= len(s.method.Sig.Params) {
 			return s.parameter(s.method, index, s.context), s.method.Sig.Params[index-1]
 		}
@@ -212,7 +182,7 @@ func (s *scanner) token(operand edit.Operand) *node {
 	why := "an expression tree or handle in " + s.method.String() + " shows it"
 	switch operand := operand.(type) {
 	case edit.Type:
-		return nameOf(s.only(operand, s.context))
+		return theType.of(s.only(operand, s.context))
 	case edit.Method:
 		if def := s.methodDef(operand); def != nil {
 			s.demand(s.methodInfo(def), byName, why)
@@ -221,7 +191,7 @@ func (s *scanner) token(operand edit.Operand) *node {
 	case edit.Field:
 		if def := s.fieldDef(operand); def != nil && def.Data == nil {
 			s.keepType(def.Owner, why)
-			return nameOf(s.exactly(def.Owner), s.reachField(def, why))
+			return derived.of(s.exactly(def.Owner), s.reachField(def, why))
 		}
 	}
 	return nil
@@ -259,9 +229,15 @@ func (s *scanner) call(in *edit.Instruction, args []*node) *node {
 		s.addressed = &c
 	} else if t, isType := parent.(edit.Type); isType && in.Op == opcode.Newobj && s.addressed != nil {
 		s.bindDelegate(t, c.generics, s.addressed)
-		s.addressed = nil
+		target := s.addressed
+		if s.addressed = nil; len(c.args) == 2 && s.isDelegate(t, sig) {
+			if target.callee != nil || !target.sig.CallConv.HasThis() {
+				s.store(s.objects, c.args[0]) // the method gets it as an object
+			}
+			return c.this
+		}
 	} else if spec, ok := parent.(*edit.TypeSpec); ok && c.this != nil && s.isVariant(spec) {
-		s.store(container(nil, c.generics.ofType...), c.this)
+		s.store(s.container(nil, c.generics.ofType...), c.this)
 	}
 	switch {
 	case def == nil && isAddress: // a delegate may pass it anything
@@ -274,11 +250,18 @@ func (s *scanner) call(in *edit.Instruction, args []*node) *node {
 	case def == nil:
 		return c.external(method)
 	case isAddress:
-		s.expose(def)
+		if s.expose(def); isToString(def) {
+			s.demand(s.family(def.Owner), asText, s.method.String()+" calls "+def.String())
+		}
 		s.connect(s.delegates, s.methodInfo(def))
+		if in.Op == opcode.Ldvirtftn {
+			s.connect(s.delegates, s.overridesInfo(def))
+		}
 		return nil
 	}
-	s.reach(def)
+	if s.reach(def); in.Op == opcode.Callvirt && isToString(def) {
+		s.demand(s.family(def.Owner), asText, s.method.String()+" calls "+def.String())
+	}
 	for i, arg := range c.args {
 		if i < len(def.Sig.Params) {
 			s.store(s.parameter(def, i+1, c.generics), arg)
@@ -295,15 +278,30 @@ func (s *scanner) call(in *edit.Instruction, args []*node) *node {
 // isVariant reports whether an instance of t may have been made with other type arguments (ECMA-335 II.9.5).
 func (a *analysis) isVariant(t *edit.TypeSpec) bool {
 	def := a.typeDef(t.Sig.Named())
-	return def != nil && slices.ContainsFunc(def.GenericParams, func(p *edit.GenericParam) bool {
+	return def != nil && (isUnknown(def) || slices.ContainsFunc(def.GenericParams, func(p *edit.GenericParam) bool {
 		return p.Flags&metadata.GenericVarianceMask != 0
-	})
+	}))
+}
+
+// isDelegate reports whether a constructor of t is that of a delegate (ECMA-335 II.14.6).
+func (p *program) isDelegate(t edit.Type, constructor *edit.MethodSig) bool {
+	def := p.typeDef(t)
+	if def == nil || len(constructor.Params) != 2 || constructor.Params[0].Kind != metadata.ElemObject || constructor.Params[1].Kind != metadata.ElemI {
+		return false
+	}
+	return isUnknown(def) || p.derivesFrom(def, "System", "MulticastDelegate")
 }
 
 // bindDelegate covers a method that takes more, or returns less, than its delegate does (ECMA-335 II.14.6.1).
 func (s *scanner) bindDelegate(t edit.Type, generics context, target *call) {
 	def := s.typeDef(t)
-	if def == nil || def.Method("Invoke") == nil {
+	if def == nil || def.Method("Invoke") == nil { // any type argument may stand for any parameter, or the result
+		for _, argument := range generics.ofType {
+			s.store(argument, s.valuesOf(target.sig.Return, target.generics))
+			for _, param := range target.sig.Params {
+				s.store(s.valuesOf(param, target.generics), argument)
+			}
+		}
 		return
 	}
 	invoke, taken := def.Method("Invoke").Sig, target.sig.Params
@@ -317,7 +315,7 @@ func (s *scanner) bindDelegate(t edit.Type, generics context, target *call) {
 // bindMethod lets type arguments flow to a generic method and to whatever overrides it.
 func (s *scanner) bindMethod(def *edit.MethodDef, args []*node) {
 	s.bind(def.GenericParams, args)
-	if def.Flags&metadata.MethodVirtual != 0 {
+	if isVirtual(def) {
 		s.bind(s.slot(def).GenericParams, args)
 	}
 }

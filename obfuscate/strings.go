@@ -1,6 +1,7 @@
 package obfuscate
 
 import (
+	"encoding/binary"
 	"math/rand/v2"
 
 	"github.com/cil/cil/metadata"
@@ -29,10 +30,7 @@ func (p *program) hideStrings(m *edit.Module, random *rand.Rand) {
 		if len(plain) == 0 {
 			return nil
 		}
-		units := make([]byte, 0, 2*len(plain))
-		for _, unit := range plain {
-			units = append(units, byte(unit), byte(unit>>8))
-		}
+		units := littleEndian(plain)
 		h, found := known[string(units)]
 		if !found {
 			h = hidden{len(known), encode(plain, int32(len(known)), key)}
@@ -51,6 +49,14 @@ func (p *program) hideStrings(m *edit.Module, random *rand.Rand) {
 	if len(known) > 0 {
 		addDecoder(m, get, len(known), key)
 	}
+}
+
+func littleEndian(text edit.String) []byte {
+	units := make([]byte, 0, 2*len(text))
+	for _, unit := range text {
+		units = binary.LittleEndian.AppendUint16(units, unit)
+	}
+	return units
 }
 
 func encode(plain edit.String, state, key int32) edit.String {

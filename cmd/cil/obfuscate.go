@@ -1,16 +1,8 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"runtime/debug"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
@@ -18,17 +10,8 @@ import (
 
 	"github.com/cil/cil/internal/diag"
 	"github.com/cil/cil/internal/input"
-	"github.com/cil/cil/internal/safefile"
-	"github.com/cil/cil/metadata"
-	"github.com/cil/cil/metadata/edit"
 	"github.com/cil/cil/obfuscate"
 )
-
-type obfuscateJob struct {
-	options                              obfuscate.Options
-	inputs, folders                      []string
-	output, mapFile, reportFile, keyFile string
-}
 
 func obfuscateCommand() *cobra.Command {
 	var job obfuscateJob
@@ -97,108 +80,4 @@ func restoreNames(cmd *cobra.Command, mapFile string, args []string) error {
 	}
 	_, err = io.WriteString(cmd.OutOrStdout(), names.Restore(string(decode(source.Text))))
 	return err
-}
-
-func (j *obfuscateJob) run(cmd *cobra.Command, alsoRead []string) (err error) {
-	debug.SetGCPercent(200) // most of what is allocated stays live
-	if j.options.Key, err = parseFile(j.keyFile, metadata.ParseStrongNameKey); err != nil {
-		return err
-	}
-	var modules []*edit.Module
-	var beside []string
-	for _, path := range j.inputs {
-		opened, err := input.Open(path)
-		if err != nil {
-			return err
-		}
-		m, err := edit.Load(opened.File, nil)
-		if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		if modules = append(modules, m); !slices.Contains(beside, filepath.Dir(path)) {
-			beside = append(beside, filepath.Dir(path))
-		}
-	}
-	j.options.Resolver = edit.NewFolderResolver(slices.Concat(beside, j.folders)...)
-	j.options.Users = obfuscate.FindUsers(modules, beside...)
-	result, err := obfuscate.Modules(modules, j.options)
-	if err != nil {
-		return err
-	}
-	outputs, err := j.images(modules)
-	if err != nil {
-		return err
-	}
-	if err := j.write(outputs, result, append(alsoRead, j.keyFile)); err != nil {
-		return err
-	}
-	for _, warning := range result.Warnings {
-		cmd.PrintErrln("cil: warning:", diag.Printable(warning))
-	}
-	return nil
-}
-
-func (j *obfuscateJob) images(modules []*edit.Module) (outputs []safefile.Output, err error) {
-	info, err := os.Stat(j.output)
-	isFolder := err == nil && info.IsDir() || len(modules) > 1 || os.IsPathSeparator(j.output[len(j.output)-1])
-	for i, m := range modules {
-		image, _, err := m.Write()
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", j.inputs[i], err)
-		}
-		path, isText := j.output, strings.EqualFold(filepath.Ext(j.inputs[i]), ".il")
-		if isFolder {
-			if path = filepath.Join(j.output, filepath.Base(j.inputs[i])); isText {
-				path = withExtension(path, ".dll")
-			}
-		}
-		outputs = append(outputs, safefile.Output{Path: path, Data: image})
-		if info, err := os.Stat(path); m.EntryPoint == nil || err == nil && !info.Mode().IsRegular() {
-			continue
-		}
-		config, err := os.ReadFile(withExtension(j.inputs[i], ".runtimeconfig.json"))
-		if isText && err != nil {
-			config, err = []byte(runtimeConfig), nil
-		}
-		if _, absent := os.Lstat(withExtension(path, ".runtimeconfig.json")); err == nil && errors.Is(absent, fs.ErrNotExist) {
-			outputs = append(outputs, safefile.Output{Path: withExtension(path, ".runtimeconfig.json"), Data: config})
-		}
-	}
-	if isFolder {
-		return outputs, os.MkdirAll(j.output, 0o777)
-	}
-	return outputs, nil
-}
-
-func (j *obfuscateJob) write(outputs []safefile.Output, result *obfuscate.Result, alsoRead []string) error {
-	images := len(outputs)
-	if j.mapFile != "" {
-		data, err := json.MarshalIndent(result.Map, "", " ")
-		if err != nil {
-			return err
-		}
-		outputs = append(outputs, safefile.Output{Path: j.mapFile, Data: append(data, '\n')})
-	}
-	if j.reportFile != "" {
-		var report []byte
-		for _, k := range result.Kept {
-			report = fmt.Appendf(report, "%s\t%s\t%s\n", diag.Printable(k.Assembly), diag.Printable(k.Name), diag.Printable(k.Reason))
-		}
-		outputs = append(outputs, safefile.Output{Path: j.reportFile, Data: report})
-	}
-	written := map[string]bool{}
-	for i, output := range outputs {
-		// An assembly may be replaced by its obfuscated self if -o names that very file.
-		protected := slices.DeleteFunc(slices.Concat(j.inputs, alsoRead), func(path string) bool {
-			return i < images && output.Path == j.output && slices.Contains(j.inputs, path) && !strings.EqualFold(filepath.Ext(path), ".il")
-		})
-		path, err := filepath.Abs(output.Path)
-		if err = errors.Join(err, safefile.CheckDistinct(output.Path, protected...)); err != nil {
-			return err
-		} else if written[path] {
-			return fmt.Errorf("two outputs have the name %s", output.Path)
-		}
-		written[path] = true
-	}
-	return safefile.WriteAll(outputs...)
 }

@@ -10,7 +10,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -154,11 +153,7 @@ func (a *Assembly) Line(method metadata.Token, offset uint32) (file string, line
 // References returns a function that opens an assembly from the folders, or else from the installed .NET.
 func References(folders ...string) func(name string) (*metadata.File, error) {
 	return func(name string) (*metadata.File, error) {
-		searched := folders
-		if framework, err := locate.DotNet(); err == nil {
-			searched = append(slices.Clip(folders), framework.Dir)
-		}
-		path, err := locate.Assembly(name, searched)
+		path, err := locate.Reference(name, folders)
 		if err != nil {
 			return nil, err
 		}

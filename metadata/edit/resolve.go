@@ -30,10 +30,7 @@ type resolution struct {
 // NewFolderResolver returns a resolver over the folders and the installed .NET, if there is one.
 // The files that it opens stay mapped for the life of the process.
 func NewFolderResolver(folders ...string) *FolderResolver {
-	if framework, err := locate.DotNet(); err == nil {
-		folders = append(slices.Clip(folders), framework.Dir)
-	}
-	return &FolderResolver{folders, map[string]resolution{}}
+	return &FolderResolver{slices.Clone(folders), map[string]resolution{}}
 }
 
 // Add makes m the answer for its assembly's name.
@@ -55,7 +52,7 @@ func (r *FolderResolver) Resolve(ref *AssemblyRef) (*Module, error) {
 }
 
 func (r *FolderResolver) open(name string) (m *Module, err error) {
-	path, err := locate.Assembly(name, r.folders)
+	path, err := locate.Reference(name, r.folders)
 	if err != nil {
 		return nil, err
 	}

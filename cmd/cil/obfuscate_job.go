@@ -1,0 +1,198 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cil/cil/internal/diag"
+	"github.com/cil/cil/internal/input"
+	"github.com/cil/cil/internal/safefile"
+	"github.com/cil/cil/metadata"
+	"github.com/cil/cil/metadata/edit"
+	"github.com/cil/cil/obfuscate"
+)
+
+// An obfuscateJob finds the files of one run, and decides where its results go.
+type obfuscateJob struct {
+	options                              obfuscate.Options
+	inputs, folders                      []string
+	output, mapFile, reportFile, keyFile string
+
+	modules            []*edit.Module // one for each input
+	isFolder, isStream bool           // what the output is, if no file
+	newFolders         []string
+}
+
+func (j *obfuscateJob) run(cmd *cobra.Command, alsoRead []string) (err error) {
+	debug.SetGCPercent(200) // most of what is allocated stays live
+	if j.options.Key, err = parseFile(j.keyFile, metadata.ParseStrongNameKey); err != nil {
+		return err
+	}
+	if err := j.open(); err != nil {
+		return err
+	}
+	j.options.RenameResources = j.addSatellites()
+	result, err := obfuscate.Modules(j.modules, j.options)
+	if err != nil {
+		return err
+	}
+	outputs, err := j.images()
+	if err != nil {
+		return err
+	}
+	if err := j.write(outputs, result, append(alsoRead, j.keyFile)); err != nil {
+		return err
+	}
+	for _, warning := range result.Warnings {
+		cmd.PrintErrln("cil: warning:", diag.Printable(warning))
+	}
+	return nil
+}
+
+func (j *obfuscateJob) open() error {
+	var beside []string
+	for _, path := range j.inputs {
+		opened, err := input.Open(path)
+		if err != nil {
+			return err
+		}
+		m, err := edit.Load(opened.File, nil)
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		if j.modules = append(j.modules, m); !slices.Contains(beside, filepath.Dir(path)) {
+			beside = append(beside, filepath.Dir(path))
+		}
+	}
+	j.options.Resolver = edit.NewFolderResolver(slices.Concat(beside, j.folders)...)
+	j.options.Users = obfuscate.FindUsers(j.modules, beside...)
+	info, err := os.Stat(j.output)
+	j.isFolder = err == nil && info.IsDir() || len(j.inputs) > 1 || os.IsPathSeparator(j.output[len(j.output)-1])
+	j.isStream = err == nil && !info.IsDir() && !info.Mode().IsRegular()
+	return nil
+}
+
+func (j *obfuscateJob) outputFolder() string {
+	if j.isFolder {
+		return j.output
+	}
+	return filepath.Dir(j.output)
+}
+
+// addSatellites adds the satellite assemblies beside the inputs, and reports whether the output will have no others.
+func (j *obfuscateJob) addSatellites() bool {
+	var found []*edit.Module
+	isAmong := func(modules []*edit.Module, satellite *edit.Module) bool {
+		return slices.ContainsFunc(modules, func(m *edit.Module) bool {
+			return m.Assembly != nil && m.Assembly.Name == satellite.Assembly.Name && m.Assembly.Culture == satellite.Assembly.Culture
+		})
+	}
+	for i, m := range j.modules {
+		beside, err := obfuscate.FindSatellites(m, filepath.Dir(j.inputs[i]))
+		inOutput, outputErr := obfuscate.FindSatellites(m, j.outputFolder())
+		if err != nil || outputErr != nil {
+			return false
+		}
+		for _, satellite := range beside {
+			if path := satellite.Source().Path; j.isStream || safefile.CheckDistinct(j.outputPath(satellite, path), path) != nil {
+				return false
+			} else if !isAmong(j.modules, satellite) {
+				found = append(found, satellite)
+			}
+		}
+		if slices.ContainsFunc(inOutput, func(s *edit.Module) bool { return !isAmong(j.modules, s) && !isAmong(found, s) }) {
+			return false
+		}
+	}
+	for _, satellite := range found {
+		j.modules, j.inputs = append(j.modules, satellite), append(j.inputs, satellite.Source().Path)
+	}
+	return true
+}
+
+func isILText(path string) bool { return strings.EqualFold(filepath.Ext(path), ".il") }
+
+func (j *obfuscateJob) outputPath(m *edit.Module, from string) string {
+	name := filepath.Base(from)
+	if isILText(from) {
+		name = withExtension(name, ".dll")
+	}
+	switch {
+	case obfuscate.IsSatellite(m) && (j.isFolder || m != j.modules[0]):
+		return filepath.Join(j.outputFolder(), m.Assembly.Culture, name)
+	case j.isFolder:
+		return filepath.Join(j.output, name)
+	}
+	return j.output
+}
+
+func (j *obfuscateJob) images() (outputs []safefile.Output, err error) {
+	for i, m := range j.modules {
+		image, _, err := m.Write()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", j.inputs[i], err)
+		}
+		path := j.outputPath(m, j.inputs[i])
+		if outputs = append(outputs, safefile.Output{Path: path, Data: image}); path != j.output {
+			j.newFolders = append(j.newFolders, filepath.Dir(path))
+		}
+		if info, err := os.Stat(path); m.EntryPoint == nil || err == nil && !info.Mode().IsRegular() {
+			continue
+		}
+		config, err := os.ReadFile(withExtension(j.inputs[i], ".runtimeconfig.json"))
+		if isILText(j.inputs[i]) && err != nil {
+			config, err = []byte(runtimeConfig), nil
+		}
+		if _, absent := os.Lstat(withExtension(path, ".runtimeconfig.json")); err == nil && errors.Is(absent, fs.ErrNotExist) {
+			outputs = append(outputs, safefile.Output{Path: withExtension(path, ".runtimeconfig.json"), Data: config})
+		}
+	}
+	return outputs, nil
+}
+
+func (j *obfuscateJob) write(outputs []safefile.Output, result *obfuscate.Result, alsoRead []string) error {
+	images := len(outputs)
+	if j.mapFile != "" {
+		data, err := json.MarshalIndent(result.Map, "", " ")
+		if err != nil {
+			return err
+		}
+		outputs = append(outputs, safefile.Output{Path: j.mapFile, Data: append(data, '\n')})
+	}
+	if j.reportFile != "" {
+		var report []byte
+		for _, k := range result.Kept {
+			report = fmt.Appendf(report, "%s\t%s\t%s\n", diag.Printable(k.Assembly), diag.Printable(k.Name), diag.Printable(k.Reason))
+		}
+		outputs = append(outputs, safefile.Output{Path: j.reportFile, Data: report})
+	}
+	written := map[string]bool{}
+	for i, output := range outputs {
+		// An assembly may be replaced by its obfuscated self if -o names that very file.
+		protected := slices.DeleteFunc(slices.Concat(j.inputs, alsoRead), func(path string) bool {
+			return i < images && output.Path == j.output && slices.Contains(j.inputs, path) && !isILText(path)
+		})
+		path, err := filepath.Abs(output.Path)
+		if err = errors.Join(err, safefile.CheckDistinct(output.Path, protected...)); err != nil {
+			return err
+		} else if written[path] {
+			return fmt.Errorf("two outputs have the name %s", output.Path)
+		}
+		written[path] = true
+	}
+	for _, folder := range j.newFolders {
+		if err := os.MkdirAll(folder, 0o777); err != nil {
+			return err
+		}
+	}
+	return safefile.WriteAll(outputs...)
+}

@@ -1,0 +1,203 @@
+package obfuscate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cil/cil/metadata"
+	"github.com/cil/cil/metadata/edit"
+	"github.com/cil/cil/opcode"
+)
+
+// A call is one use of a callee.
+type call struct {
+	*scanner
+	*callee
+	op       opcode.Op
+	sig      *edit.MethodSig
+	generics context
+	this     *node
+	args     []*node
+}
+
+func (c *call) why() string { return c.method.String() + " calls " + c.owner + "::" + c.name }
+
+func (c *call) want(d demand, nodes ...*node) {
+	for _, n := range nodes {
+		if n != nil && d&^n.wanted != 0 && n.literal == nil && !n.opaque {
+			c.demand(n, d, c.why())
+		}
+	}
+}
+
+func (c *call) external(m edit.Method) *node {
+	if c.callee = c.analysis.callee(m); c.complains != 0 {
+		shown, d, a := slices.Concat([]*node{c.this}, c.args, c.generics.ofMethod), c.complains, c.analysis
+		c.connect(c.failures, &node{react: func(_ demand, why string) {
+			for _, n := range shown {
+				a.demand(n, d, why)
+			}
+		}})
+	}
+	return c.rule(c)
+}
+
+func (c *call) result() *node {
+	if c.op == opcode.Newobj {
+		return c.this
+	}
+	return c.valuesOf(c.sig.Return, c.generics)
+}
+
+// blind puts the arguments where the callee can hand them out again.
+func (c *call) blind() *node {
+	untyped := c.pool(c.sig.Return) == c.objects
+	for i, arg := range c.args[:min(len(c.args), len(c.sig.Params))] {
+		if arg == nil {
+			continue
+		}
+		if c.store(c.valuesOf(c.sig.Params[i], c.generics), arg); untyped && c.library != reflection && c.pool(c.sig.Params[i]) == c.members {
+			c.store(c.objects, anInstance.of(arg))
+		}
+	}
+	if c.this != nil && (c.namespace == "System.Collections" || c.name == "add_CollectionChanged" ||
+		(untyped || c.name == "CopyTo") && oneOf(c.owner, "Array ITuple IStrongBox Delegate")) {
+		c.store(c.objects, c.this)
+	}
+	c.hideArguments()
+	return c.result()
+}
+
+// hideArguments covers a result that may be of a private class, such as an iterator of LINQ or the
+// box of a task, whose name shows more type arguments than the declared type has.
+func (c *call) hideArguments() {
+	result := c.sig.Return.Unmodified()
+	isBox := c.name == "get_Task" && strings.Contains(c.owner, "MethodBuilder") || c.name == "AsTask"
+	if result.Named() == nil || !isBox && len(c.generics.ofType)+len(c.generics.ofMethod) == 0 {
+		return
+	}
+	def := c.typeDef(result.Named())
+	isView := def != nil && def.Enclosing != nil // like the values of a dictionary, whose interfaces leave out the key
+	if def == nil || result.Kind == metadata.ElemValueType || def.Flags&metadata.TypeSealed != 0 && !isView {
+		return
+	}
+	hide := func(n *node) {
+		if n != nil && c.pool(result) != nil {
+			c.store(c.objects, namesOnly.of(n))
+		} else if n != nil {
+			c.hide(def, n)
+		}
+	}
+	if isBox {
+		hide(c.machines)
+	} else if c.name == "GetEnumerator" && isInterface(def) {
+		hide(c.this)
+	}
+	for i, n := range c.generics.ofType {
+		if isView || isUnknown(def) || !mentions(result, metadata.ElemVar, i) {
+			hide(n)
+		}
+	}
+	for i, n := range c.generics.ofMethod {
+		if !mentions(result, metadata.ElemMVar, i) {
+			hide(n)
+		}
+	}
+}
+
+// mentions reports whether a type is, or is built from, a generic parameter. A negative number means any.
+func mentions(s *edit.Sig, kind metadata.ElementType, number int) bool {
+	if s.Kind == kind {
+		return number < 0 || int(s.Number) == number
+	}
+	return s.Elem != nil && mentions(s.Elem, kind, number) ||
+		slices.ContainsFunc(s.Args, func(arg *edit.Sig) bool { return mentions(arg, kind, number) })
+}
+
+// keyed covers the methods of dictionaries whose exceptions quote a key.
+func (c *call) keyed() *node {
+	c.connect(c.failures, derived.of(at(c.generics.ofType, 0), at(c.generics.ofMethod, max(len(c.generics.ofMethod)-2, 0))))
+	if c.name == "ToDictionary" {
+		c.connect(c.failures, at(c.generics.ofMethod, 1))
+	} else if c.owner == "SortedDictionary`2" { // it quotes the pair
+		c.connect(c.failures, at(c.generics.ofType, 1))
+	}
+	return c.blind()
+}
+
+func (c *call) format() *node {
+	d := asText
+	if c.name == "TypeName" || c.owner == "ObjectDisposedException" {
+		d |= byName
+	} else if c.owner == "Enum" {
+		d |= ofInstance
+	}
+	c.want(d, c.generics.ofMethod...)
+	for i, arg := range c.args {
+		if param := at(c.sig.Params, i); param != nil && param.Kind == metadata.ElemGenericInst && oneOf(c.name, "Join AppendJoin Concat") {
+			// A sequence shows its elements, and not itself.
+			c.store(c.valuesOf(param, c.generics), arg)
+			c.want(d, c.valuesOfEach(param.Args, c.generics)...)
+		} else {
+			c.want(d, arg)
+		}
+	}
+	if c.owner == "Enum" || strings.HasPrefix(c.owner, "I") && c.namespace == "System" {
+		c.want(asText, c.this)
+	}
+	if c.op != opcode.Newobj && (oneOf(c.owner, "String StringBuilder Console TextWriter Enum") || strings.HasSuffix(c.owner, "InterpolatedStringHandler")) {
+		return c.result() // these hold on to no object
+	}
+	for _, n := range c.generics.ofMethod {
+		c.store(c.objects, n)
+	}
+	return c.blind()
+}
+
+func (c *call) toString() *node {
+	if c.want(asText, c.this); c.op == opcode.Call && c.owner != "Enum" { // base.ToString()
+		c.want(byName, c.this)
+	}
+	c.want(asText, c.args...)
+	return c.anyString
+}
+
+func (c *call) reflective() *node {
+	const all = reflected | byName | asText | ofInstance
+	c.want(all, slices.Concat(c.generics.ofType, c.generics.ofMethod)...)
+	for i, arg := range c.args {
+		if i >= len(c.sig.Params) {
+			c.want(all, arg)
+			continue
+		}
+		namespace, name := edit.TypeName(c.sig.Params[i].Type)
+		if namespace != "System.IO" && !oneOf(namespace, "System.Text System.Threading") { // a stream is only read or written
+			c.want(all, arg)
+		}
+		switch {
+		case namespace == "System.Reflection" && oneOf(name, "Assembly Module"):
+			c.want(reflected, c.allTypes)
+		case namespace == "System" && oneOf(name, "Delegate MulticastDelegate"): // only reflection can call it
+			c.want(byName, c.delegates)
+		case c.sig.Params[i].Kind == metadata.ElemString && arg != nil:
+			texts, _ := literals(arg)
+			for _, text := range texts {
+				c.findNamed(text, false, c.why())
+				c.want(reflected, c.findNamed(text, true, c.why()))
+			}
+		}
+	}
+	if c.owner == "AppDomain" && strings.HasPrefix(c.name, "CreateInstance") || strings.HasPrefix(c.owner, "CustomAttribute") {
+		c.want(reflected, c.allTypes)
+	}
+	return c.blind()
+}
+
+// dynamic covers late binding, which can use any member of any object that it comes by.
+func (c *call) dynamic() *node {
+	if c.owner == "Operators" && !strings.Contains(c.name, "Object") {
+		return c.blind()
+	}
+	c.want(reflected|asText, c.objects, c.members)
+	return c.reflective()
+}

@@ -1,0 +1,96 @@
+package obfuscate
+
+import (
+	"github.com/cil/cil/metadata"
+	"github.com/cil/cil/metadata/edit"
+	"github.com/cil/cil/opcode"
+)
+
+// An interpreter gives a meaning to the values on the stack of one method.
+type interpreter[V any] interface {
+	caught(t edit.Type) V                  // the value that a handler starts with; t is nil for a filter
+	step(in *edit.Instruction, args []V) V // what an instruction pushes
+	meeting() V                            // a new value, for a stack slot where branches meet
+	merge(meeting, value V)
+}
+
+// walk runs through a body. One pass is enough, since the stack at an instruction follows from
+// those before it (ECMA-335 III.1.7.5).
+func walk[V any](m *edit.MethodDef, body *edit.Body, it interpreter[V]) {
+	var stack []V
+	joins := map[*edit.Instruction][]V{}
+	branch := func(target *edit.Instruction) {
+		for i, value := range stack {
+			if i == len(joins[target]) {
+				joins[target] = append(joins[target], it.meeting())
+			}
+			it.merge(joins[target][i], value)
+		}
+	}
+	for _, h := range body.Handlers {
+		switch h.Kind {
+		case metadata.ClauseCatch:
+			joins[h.Start] = []V{it.caught(h.Catches)}
+		case metadata.ClauseFilter:
+			joins[h.Start], joins[h.Filter] = []V{it.caught(nil)}, []V{it.caught(nil)}
+		default:
+		}
+	}
+	for _, in := range body.Instructions {
+		if joined := joins[in]; joined != nil {
+			branch(in)
+			stack = append(stack[:0], joined...)
+		}
+		pop, push := in.StackEffect(m)
+		if len(stack) < pop {
+			stack = append(make([]V, pop-len(stack)), stack...)
+		}
+		rest := len(stack) - pop
+		result := it.step(in, stack[rest:])
+		stack = stack[:rest]
+		for range push {
+			stack = append(stack, result)
+		}
+		if len(stack) > 0 && in.Op != opcode.Leave {
+			eachTarget(in, branch)
+		}
+		if !in.Op.Info().Flow.FallsThrough() {
+			stack = stack[:0]
+		}
+	}
+}
+
+func eachTarget(in *edit.Instruction, visit func(*edit.Instruction)) {
+	switch operand := in.Operand.(type) {
+	case *edit.Instruction:
+		visit(operand)
+	case edit.Targets:
+		for _, target := range operand {
+			visit(target)
+		}
+	}
+}
+
+// parameterIndex returns the number of the parameter that an argument is, from 1, and 0 for the instance.
+func parameterIndex(m *edit.MethodDef, arg edit.Arg) int {
+	if m.Sig.CallConv.HasThis() {
+		return int(arg)
+	}
+	return int(arg) + 1
+}
+
+// typeAt returns the type of the parameter with a number. The result has 0.
+func typeAt(m *edit.MethodDef, index int) *edit.Sig {
+	if index == 0 {
+		return m.Sig.Return
+	}
+	return m.Sig.Params[index-1]
+}
+
+// at returns an element, or the zero value past the end.
+func at[T any](values []T, i int) (value T) {
+	if i < len(values) {
+		return values[i]
+	}
+	return value
+}
