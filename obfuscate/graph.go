@@ -100,11 +100,12 @@ type analysis struct {
 	parameters              map[parameter]*node
 	observed                map[*edit.TypeDef]demand
 	callees                 map[edit.Method]*callee
-	named                   map[string][]namedMember
+	named                   map[nameKey][]namedMember
+	found                   map[nameKey]*node
 	lookups                 []lookup
 	resources               resourceUse
 	pending                 []pendingDemand
-	reflectedOn             map[*string]bool // the names of the fields and methods that reflection can use
+	reflectedOn             map[*string]*node // by the name of a field or method that reflection can use: what it leads to
 	reached, reachedSlots   map[*edit.MethodDef]bool
 	live                    []*edit.MethodDef // those reached, in order
 	seesLiterals            string            // why literals must stay as they are, if they must

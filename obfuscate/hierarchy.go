@@ -16,6 +16,9 @@ func (p *program) ancestry(t *edit.TypeDef) []*edit.TypeDef {
 	}
 	types := []*edit.TypeDef{t}
 	p.supertypes[t] = types // against a circle
+	if base := p.typeDef(t.Base); isUnknown(base) {
+		base.Flags = 0 // whatever its name suggests, it is a class
+	}
 	for _, super := range supertypes(t) {
 		if def := p.typeDef(super.Type); def != nil {
 			for _, ancestor := range p.ancestry(def) {
@@ -65,7 +68,7 @@ func (p *program) standIn(namespace, name string) *edit.TypeDef {
 }
 
 // isUnknown reports whether t is a stand-in that may have any members and any ancestors.
-func isUnknown(t *edit.TypeDef) bool { return t.Module() == nil && !isRoot(t) }
+func isUnknown(t *edit.TypeDef) bool { return t != nil && t.Module() == nil && !isRoot(t) }
 
 func isVirtual(m *edit.MethodDef) bool { return m.Flags&metadata.MethodVirtual != 0 }
 
@@ -88,6 +91,7 @@ func (p *program) joinSlots() {
 		clear(named)
 		family := p.ancestry(t)
 		incomplete := slices.ContainsFunc(family, isUnknown)
+		lacksBase := slices.ContainsFunc(family, func(t *edit.TypeDef) bool { return isUnknown(p.typeDef(t.Base)) })
 		for _, ancestor := range family {
 			own := p.owns(ancestor)
 			for _, m := range ancestor.Methods {
@@ -102,7 +106,7 @@ func (p *program) joinSlots() {
 				named[m.Name] = append(named[m.Name], m)
 				if !own {
 					p.keep(&m.Name, whyOverrides)
-				} else if incomplete && (m.Flags&metadata.MethodNewSlot == 0 || m.Flags&metadata.MethodAccessMask == metadata.MethodPublic) {
+				} else if lacksBase && m.Flags&metadata.MethodNewSlot == 0 || incomplete && m.Flags&metadata.MethodAccessMask == metadata.MethodPublic {
 					p.keep(&m.Name, "it may override or implement a method of an assembly that was not found")
 				} else if overridesObject(m) {
 					p.keep(&m.Name, whyOverrides)

@@ -2,6 +2,7 @@ package obfuscate
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func newAnalysis(p *program) *analysis {
 		subtypes: map[*edit.TypeDef][]*edit.TypeDef{}, slotMembers: map[*edit.MethodDef][]*edit.MethodDef{},
 		generics: map[*edit.GenericParam]*node{}, fields: map[*edit.FieldDef]*node{}, parameters: map[parameter]*node{},
 		observed: map[*edit.TypeDef]demand{}, callees: map[edit.Method]*callee{}, reached: map[*edit.MethodDef]bool{},
-		reachedSlots: map[*edit.MethodDef]bool{}, reflectedOn: map[*string]bool{},
+		reachedSlots: map[*edit.MethodDef]bool{}, reflectedOn: map[*string]*node{},
 	}
 	a.frames.react, a.members.view = a.keepFrames, anyType
 	a.connect(a.objects, a.bothPools)
@@ -223,19 +224,25 @@ func (a *analysis) serialise(t *edit.TypeDef, why string) {
 
 // reachField lets reflection use a field, and returns what it leads to.
 func (a *analysis) reachField(f *edit.FieldDef, why string) *node {
+	if known := a.reflectedOn[&f.Name]; known != nil {
+		return known
+	}
 	a.keep(&f.Name, why)
-	a.reflectedOn[&f.Name] = true
 	n := place(a, a.fields, f, f.Type, a.contextOf(f.Owner))
 	a.leak(n, f.Type)
 	a.store(a.objects, n)
+	a.reflectedOn[&f.Name] = cmp.Or(n, &node{})
 	return n
 }
 
 func (a *analysis) reachMethod(m *edit.MethodDef, why string) *node {
+	if known := a.reflectedOn[&m.Name]; known != nil {
+		return known
+	}
 	a.keepMethod(m, why)
 	a.expose(m)
-	a.reflectedOn[&m.Name] = true
 	c, n := context{a.genericNodes(m.Owner.GenericParams), a.genericNodes(m.GenericParams)}, derived.of()
+	a.reflectedOn[&m.Name] = n
 	for _, param := range c.ofMethod {
 		a.connect(param, anInstance.of(a.members)) // through MakeGenericMethod
 	}

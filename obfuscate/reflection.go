@@ -100,6 +100,11 @@ type lookup struct {
 	why          string
 }
 
+type nameKey struct {
+	lower  string
+	isType bool
+}
+
 type namedMember struct {
 	name   *string
 	owner  *edit.TypeDef
@@ -152,35 +157,48 @@ func (a *analysis) findNamed(text string, types bool, why string) *node {
 	if a.named == nil {
 		a.indexNames()
 	}
-	found := derived.of()
+	found, generic := derived.of(), []*edit.GenericParam(nil)
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`.,+[]{}()&*:/"'=;`, r) })
 	for _, word := range append(words, text) {
-		for _, m := range a.named[strings.ToLower(word)] {
-			if (m.name == &m.owner.Name) != types {
-				continue
-			}
-			a.keep(m.name, why)
-			switch {
-			case m.field != nil:
-				a.connect(found, a.reachField(m.field, why))
-			case m.method != nil:
-				a.connect(found, a.reachMethod(m.method, why))
-			case types:
-				a.keepType(m.owner, why)
-				for _, param := range a.genericNodes(m.owner.GenericParams) {
-					a.connect(param, found) // the text may give its type arguments
-				}
-			}
-			a.connect(found, a.exactly(m.owner))
+		key := nameKey{strings.ToLower(word), types}
+		if a.named[key] == nil {
+			continue
+		} else if a.found[key] == nil {
+			a.found[key] = a.keepNamed(a.named[key], why)
 		}
+		if a.connect(found, a.found[key]); types && strings.Contains(text, "[") {
+			for _, m := range a.named[key] {
+				generic = append(generic, m.owner.GenericParams...)
+			}
+		}
+	}
+	for _, param := range a.genericNodes(generic) {
+		a.connect(param, found) // the text gives its type arguments
+	}
+	return found
+}
+
+func (a *analysis) keepNamed(members []namedMember, why string) *node {
+	found := derived.of()
+	for _, m := range members {
+		a.keep(m.name, why)
+		switch {
+		case m.field != nil:
+			a.connect(found, a.reachField(m.field, why))
+		case m.method != nil:
+			a.connect(found, a.reachMethod(m.method, why))
+		default:
+			a.keepType(m.owner, why)
+		}
+		a.connect(found, a.exactly(m.owner))
 	}
 	return found
 }
 
 func (a *analysis) indexNames() {
-	a.named = map[string][]namedMember{}
+	a.named, a.found = map[nameKey][]namedMember{}, map[nameKey]*node{}
 	add := func(m namedMember) {
-		key := strings.ToLower(*m.name)
+		key := nameKey{strings.ToLower(*m.name), m.name == &m.owner.Name}
 		a.named[key] = append(a.named[key], m)
 	}
 	for _, t := range a.types {

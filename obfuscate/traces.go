@@ -364,7 +364,7 @@ func (g *textGraph) declareReflected(t *edit.TypeDef) {
 		}
 	}
 	for _, f := range t.Fields {
-		if g.reflectedOn[&f.Name] {
+		if g.reflectedOn[&f.Name] != nil {
 			field := spotOf(g, g.fieldSpots, f, f.Type)
 			read(field, f.Type)
 			set(field, f.Type)
@@ -372,7 +372,7 @@ func (g *textGraph) declareReflected(t *edit.TypeDef) {
 		}
 	}
 	for _, m := range t.Methods {
-		if g.reflectedOn[&m.Name] {
+		if g.reflectedOn[&m.Name] != nil {
 			read(g.parameterSpot(m, 0, false), m.Sig.Return)
 			for i, s := range m.Sig.Params {
 				set(g.parameterSpot(m, i+1, false), s)

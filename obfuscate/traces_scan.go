@@ -450,5 +450,9 @@ func (c *textCall) mix(m *callee) spot {
 
 func (g *textGraph) isCallback(s *edit.Sig) bool {
 	def := g.typeDef(s.Named())
-	return def != nil && (g.derivesFrom(def, "System", "Delegate") || def.Name == "FSharpFunc`2" || isUnknown(def) && !isInterface(def) && !strings.HasPrefix(def.Namespace, "System.Collections"))
+	if def == nil || !isUnknown(def) {
+		return def != nil && (g.derivesFrom(def, "System", "Delegate") || def.Name == "FSharpFunc`2")
+	}
+	return oneOf(def.Name, "Func`* Action* Predicate`1 Converter`2 Comparison`1 SpanAction`2 MatchEvaluator") || !strings.HasPrefix(def.Namespace, "System") ||
+		strings.Contains(def.Name, "EventHandler") || strings.HasSuffix(def.Name, "Callback")
 }

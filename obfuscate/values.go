@@ -2,6 +2,7 @@ package obfuscate
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
@@ -43,11 +44,22 @@ func (a *analysis) family(t *edit.TypeDef) *node {
 
 // mayDeriveFrom reports whether an unknown type may be above one of the unknown ancestors of t.
 func (a *analysis) mayDeriveFrom(t, unknown *edit.TypeDef) bool {
-	if isInterface(unknown) {
-		return true
-	}
-	return (a.isException(unknown) || !a.isException(t)) &&
-		slices.ContainsFunc(a.ancestry(t), func(ancestor *edit.TypeDef) bool { return isUnknown(ancestor) && !isInterface(ancestor) })
+	return slices.ContainsFunc(a.ancestry(t), func(ancestor *edit.TypeDef) bool {
+		switch {
+		case !isUnknown(ancestor):
+			return false
+		case !isInterface(ancestor) && libraryOf(ancestor.Namespace, ancestor.Name) == reflective:
+			return true
+		case !isInterface(ancestor): // a class of .NET's core has its ancestors nearby, or in a few common namespaces
+			return (isInterface(unknown) || a.isException(unknown) == a.isException(t)) && (strings.HasPrefix(ancestor.Namespace, unknown.Namespace) ||
+				oneOf(unknown.Namespace, "System.IO System.Collections* System.Runtime* System.ComponentModel Microsoft.Win32*"))
+		case !isInterface(unknown):
+			return false
+		}
+		// Compilers list the interfaces that an interface requires. ILAsm text may not.
+		return !strings.HasPrefix(ancestor.Namespace, "System") ||
+			strings.HasPrefix(ancestor.Namespace, "System.Collections") && (strings.HasPrefix(unknown.Namespace, "System.Collections") || unknown.Name == "IDisposable")
+	})
 }
 
 // hide notes that a value whose static type is t may be of a private class with these type arguments.
@@ -144,6 +156,9 @@ func (a *analysis) valuesOf(s *edit.Sig, c context) *node {
 	case metadata.ElemMVar:
 		return at(c.ofMethod, int(s.Number))
 	case metadata.ElemClass, metadata.ElemValueType:
+		if def := a.typeDef(s.Type); s.Kind == metadata.ElemValueType && def != nil && isUnknown(def) {
+			return nil // nothing derives from it
+		}
 		return a.valuesOfType(s.Type, c)
 	case metadata.ElemByRef, metadata.ElemPtr:
 		return a.valuesOf(s.Elem, c)
