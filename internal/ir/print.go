@@ -23,7 +23,7 @@ const (
 	flagWords   = "mayfault signed volatile barrier tail nonnull noreturn"
 	regionWords = "catch filter fault"
 	symbolWords = "table call function dispatch virtualtarget castcache static threadstatics " +
-		"methodhandle fieldhandle host counter import data string typeobject"
+		"methodhandle fieldhandle host counter import data interned string typeobject"
 )
 
 func word(words string, index uint8) string {

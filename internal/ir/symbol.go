@@ -33,6 +33,7 @@ const (
 	SymCounter                         // Method and Number: zeroed or preset memory for tiering and profiles
 	SymImport                          // Method: a word that holds the C function, or zero until resolved
 	SymData                            // Text: those bytes, aligned to 32
+	SymInterned                        // Text (UTF-16LE): a word that holds the handle of a string that the program interned
 	SymString                          // Text (UTF-16LE): the interned literal, an object that never moves
 	SymTypeObject                      // Type: its System.Type, an object that never moves
 )

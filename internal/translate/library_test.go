@@ -60,6 +60,8 @@ func (*library) BlockCounts(*types.Method) []uint32 { return nil }
 
 func (*library) Samples(*types.Method, int32, bool) []types.Member { return nil }
 
+func (*library) IsInterned(string) (bool, error) { return false, nil }
+
 func (*library) Validate(*types.Type) error { return nil }
 
 func (*library) Marshaller(*types.Module, *types.Signature) (*types.Method, error) { return nil, nil }

@@ -3,6 +3,7 @@ package translate
 import (
 	"fmt"
 
+	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/flow"
 	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/types"
@@ -100,7 +101,12 @@ func (t *Translator) callsCore(in *flow.Instr) *types.Method {
 
 // literal returns the interned string for text in UTF-16.
 func (t *Translator) literal(text string) item {
-	return object(t.address(ir.Symbol{Kind: ir.SymString, Text: text}), t.shared.loader.Core(types.String), exact|nonNull)
+	class := t.shared.loader.Core(types.String)
+	if must(t.shared.env.IsInterned(text)) {
+		handle := t.loadWord(constantAt(t.address(ir.Symbol{Kind: ir.SymInterned, Text: text}), 0))
+		return object(t.b.Load(ir.Ref, ir.Place{Base: handle}, abi.WordSize, false), class, exact|nonNull)
+	}
+	return object(t.address(ir.Symbol{Kind: ir.SymString, Text: text}), class, exact|nonNull)
 }
 
 func (t *Translator) typeObject(class *types.Type) item {

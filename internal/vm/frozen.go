@@ -8,13 +8,15 @@ import (
 	"unsafe"
 
 	"github.com/cil/cil/internal/abi"
+	"github.com/cil/cil/internal/heap"
 	"github.com/cil/cil/internal/types"
 )
 
 // frozenSet holds what lives outside the heap and is found by its contents.
 type frozenSet struct {
 	mu          sync.RWMutex
-	literals    map[string]Ref // by their UTF-16 bytes
+	literals    map[string]Ref         // by their UTF-16 bytes
+	interned    map[string]heap.Handle // the program's own strings, which came before any literal
 	data        map[string]uintptr
 	helpers     map[int32]uintptr
 	outOfMemory lazyAddress
@@ -34,7 +36,7 @@ func (rt *Runtime) newFrozen(class *types.Type, elementBytes int) Ref {
 
 func spareWord(frozen Ref) *uint32 { return abi.At[uint32](uintptr(frozen) - 2*abi.WordSize) }
 
-// Literal returns the interned string with this text, which never moves.
+// Literal returns the one string with this text that never moves.
 func (rt *Runtime) Literal(s string) Ref {
 	return rt.literal(charBytes(utf16.Encode([]rune(s))))
 }
@@ -57,20 +59,16 @@ func (rt *Runtime) literal(text string) Ref {
 }
 
 func (rt *Runtime) findLiteral(text string) Ref {
+	rt.frozen.mu.RLock()
+	defer rt.frozen.mu.RUnlock()
+	return rt.findLiteralLocked(text)
+}
+
+func (rt *Runtime) findLiteralLocked(text string) Ref {
 	if s := rt.stored.literal(text); s != 0 {
 		return s
 	}
-	rt.frozen.mu.RLock()
-	defer rt.frozen.mu.RUnlock()
 	return rt.frozen.literals[text]
-}
-
-// Intern returns the interned string equal to s. If there is none it adds a copy, or returns null.
-func (t *Thread) Intern(s Ref, add bool) Ref {
-	if add {
-		return t.literal(charBytes(Chars(s)))
-	}
-	return t.findLiteral(charBytes(Chars(s)))
 }
 
 func (rt *Runtime) constantData(text string) uintptr {

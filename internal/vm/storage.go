@@ -170,6 +170,9 @@ func (rt *Runtime) firstCode(m *types.Method) *compiledCode {
 		return rt.compile(m, rt.firstTier())
 	}
 	if s.HasCode(m.ID) {
+		if !rt.claimLiterals(s.Symbols(m.ID)) {
+			return rt.compile(m, rt.firstTier())
+		}
 		code := rt.installStored(m)
 		s.record(func() { s.used = append(s.used, m.ID) })
 		return code

@@ -19,7 +19,7 @@ func (s *storedCode) record(change func()) {
 
 func (rt *Runtime) recordCode(m *types.Method, object *engine.Object) {
 	s := rt.stored
-	if !s.options.Record || !s.CanName(m) || s.libraryUnsound.Load() || s.programUnsound.Load() && !rt.IsOfLibrary(m) {
+	if !s.options.Record || !s.CanName(m) || readsInterned(object.Symbols) || s.libraryUnsound.Load() || s.programUnsound.Load() && !rt.IsOfLibrary(m) {
 		return
 	}
 	s.record(func() { s.compiled, s.used = append(s.compiled, recordedCode{m, object}), append(s.used, m.ID) })

@@ -41,6 +41,8 @@ func (rt *Runtime) address(sym *ir.Symbol) uintptr {
 		return rt.importWord(sym.Method)
 	case ir.SymData:
 		return rt.constantData(sym.Text)
+	case ir.SymInterned:
+		return rt.newWord(uint64(rt.claimLiteral(sym.Text)))
 	case ir.SymString:
 		return uintptr(rt.literal(sym.Text))
 	case ir.SymTypeObject:
