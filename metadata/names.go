@@ -24,6 +24,7 @@ type nameIndex struct {
 func (f *File) indexNames(id Table, nameColumn int, topLevel func(row uint32) bool) nameIndex {
 	t := &f.tables[id]
 	index := nameIndex{maphash.MakeSeed(), make([]uint32, 2<<bits.Len32(t.rows))}
+	clear(index.slots) // a fresh page that is read before it is written faults twice
 	for row := uint32(1); row <= t.rows; row++ {
 		if topLevel(row) {
 			r := t.row(row)

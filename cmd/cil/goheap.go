@@ -41,3 +41,20 @@ func useHugePages(size int) {
 		runtime.GC()
 	}
 }
+
+// skipToHugePages makes Go's heap go on in a part that has huge pages, without the collection that useHugePages
+// needs. The heap maps 4 MB at a time and hands out its lowest free address, so a block that reaches
+// just past the present part, and is never touched, brings in the next. Were that not so, it would only waste address space.
+func skipToHugePages() {
+	const part, probeSize, page = 4 << 20, 256 << 10, 8 << 10
+	if runtime.GOOS != "linux" {
+		return
+	}
+	frontier := uintptr(unsafe.Pointer(unsafe.SliceData(reserveGoHeap(probeSize)))) + probeSize
+	next := mem.RoundUp(frontier, part)
+	reserveGoHeap(int(next-frontier) + page)
+	mem.PreferHugePages(next, part)
+}
+
+//go:noinline
+func reserveGoHeap(size int) []byte { return make([]byte, size) }

@@ -76,6 +76,7 @@ func (f *runFlags) run(program string, args []string) error {
 		}
 	}
 	growing := deferGoCollections()
+	skipToHugePages()
 	debug.SetMaxThreads(math.MaxInt32) // Each managed thread has an OS thread.
 	var rt *vm.Runtime
 	var recorder profile.Recorder
@@ -177,6 +178,7 @@ func printStats(w io.Writer, s vm.Stats, elapsed time.Duration) {
 	fmt.Fprintf(w, "%-12s %9.1f ms  %d threads, %d exceptions\n", "total", ms(elapsed), s.Threads, s.Exceptions)
 	fmt.Fprintf(w, "%-12s %12s  %d methods\n", "stored code", "", s.Stored)
 	tier("quick JIT", s.Quick)
+	fmt.Fprintf(w, "%-12s %12s  %d methods, of which %d ran\n", "ahead", "", s.Ahead, s.AheadUsed)
 	tier("optimiser", s.Optimized)
 	fmt.Fprintf(w, "%-12s %9.1f ms  %d collections (%d full), longest pause %.1f ms, %d KB allocated\n", "collector",
 		ms(s.Heap.TotalPause), s.Heap.Collections, s.Heap.FullCollections, ms(s.Heap.LongestPause), s.Heap.Allocated>>10)

@@ -12,7 +12,6 @@ import (
 	"github.com/cil/cil/internal/amd64/link"
 	"github.com/cil/cil/internal/amd64/x64"
 	"github.com/cil/cil/internal/engine"
-	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/mem"
 )
 
@@ -33,7 +32,6 @@ type nativeEngine struct {
 	entryIDs                []int32 // for each of those, or -1
 	slotStubs               []uintptr
 	callers                 map[uintptr][]uintptr // by a replaceable entry, the direct calls of it
-	idle                    []*codegen.Compiler
 }
 
 // method is installed code. Its Code comes first, so that one address is both.
@@ -95,7 +93,7 @@ func (e *nativeEngine) Close() error {
 	e.stubArea.setZones(noCode)
 	e.methods.setZones(noCode)
 	err := errors.Join(mem.Release(e.arena, arenaSize), e.debug.close())
-	e.arena, e.callers, e.idle, e.restored = 0, nil, nil, restored{}
+	e.arena, e.callers, e.restored = 0, nil, restored{}
 	e.index.clear()
 	e.stubArea, e.methods, e.data, e.cells = area{}, area{}, area{}, e.cellsEnd
 	return err
@@ -109,21 +107,7 @@ func (e *nativeEngine) Data(size, align int) (uintptr, error) {
 
 func (e *nativeEngine) HasVectors() bool { return e.options.AVX2 }
 
-func (e *nativeEngine) Compile(f *ir.Func) (*engine.Object, error) {
-	var compiler *codegen.Compiler
-	e.mu.Lock()
-	if last := len(e.idle) - 1; last >= 0 {
-		compiler, e.idle = e.idle[last], e.idle[:last]
-	} else {
-		compiler = &codegen.Compiler{Options: e.options}
-	}
-	e.mu.Unlock()
-	object, err := compiler.Compile(f)
-	e.mu.Lock()
-	e.idle = append(e.idle, compiler)
-	e.mu.Unlock()
-	return object, err
-}
+func (e *nativeEngine) NewCompiler() engine.Compiler { return &codegen.Compiler{Options: e.options} }
 
 func (e *nativeEngine) Install(o *engine.Object, addresses []uintptr) (*engine.Code, error) {
 	body, err := link.ParseBody(o.Body)

@@ -80,7 +80,7 @@ func (m *machine) address(kind ir.SymbolKind, number int32) uintptr {
 
 // install makes f, which is ready for a back end, the method of a number.
 func (m *machine) install(number int32, f *ir.Func) {
-	object := must(m.engine.Compile(f))
+	object := must(m.engine.NewCompiler().Compile(f))
 	var addresses []uintptr
 	for _, symbol := range object.Symbols {
 		addresses = append(addresses, m.address(symbol.Kind, symbol.Number))
@@ -101,7 +101,7 @@ func (m *machine) define(number int32, text string) func(args ...uint64) []uint6
 }
 
 func (m *machine) defineFunc(number int32, f *ir.Func) func(args ...uint64) []uint64 {
-	opt.Run(f)
+	new(opt.Optimizer).Run(f)
 	m.install(number, f)
 	return func(args ...uint64) []uint64 {
 		results := make([]uint64, len(f.Sig.Results))

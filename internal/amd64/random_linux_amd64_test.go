@@ -329,13 +329,13 @@ func BenchmarkCompile(b *testing.B) {
 		b.Run(size.name, func(b *testing.B) {
 			e := newMachine(b, newEngine()).engine
 			f, _ := randomFunctions(4, size.blocks)
-			opt.Run(f)
+			new(opt.Optimizer).Run(f)
 			values := 0
 			for _, block := range f.Blocks {
 				values += len(block.Values)
 			}
 			for b.Loop() {
-				must(e.Compile(f))
+				must(e.NewCompiler().Compile(f))
 			}
 			b.ReportMetric(float64(values), "values")
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*values), "ns/value")

@@ -78,14 +78,18 @@ func TestTwoRuntimesShareLinkedCode(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	code, ok := b.First(bundle.Code)
-	if !ok {
+	code := &b.Items[len(b.Items)-1]
+	if code.Kind != bundle.Code {
 		t.Skip("only the JIT's code is stored")
+	}
+	code.Name = "v1.2.3" // A test has no version.
+	if im, err := b.Image(func() string { return "v1.2.4" }); im != nil || err != nil {
+		t.Errorf("another version got the code, or the error %v", err)
 	}
 	var runtimes [2]*vm.Runtime
 	for i := range runtimes {
-		im, err := image.Decode(code.Data)
-		if err != nil {
+		im, err := b.Image(func() string { return "v1.2.3" })
+		if im == nil {
 			t.Fatal(err)
 		}
 		config := vm.Config{Stderr: io.Discard, Storage: &vm.Storage{Image: im}}
@@ -98,6 +102,41 @@ func TestTwoRuntimesShareLinkedCode(t *testing.T) {
 		exit, err := rt.RunMain()
 		if stats := rt.Stats(); err != nil || exit.Status != 7 || stats.Quick.Methods != 0 || stats.Stored == 0 {
 			t.Errorf("got %v, %v, %+v; want status 7 from stored code", exit, err, stats)
+		}
+	}
+}
+
+// An executable's code is good for one address only.
+func TestTrimmedCodeIsCompiledAgainElsewhere(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "seven.il")
+	if err := os.WriteFile(path, []byte(".assembly seven {} .method static int32 Main() { .entrypoint ldc.i4.7 ret }"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	result, err := aot.Build(aot.Options{Program: path, Library: launch.Builtin, Warnings: io.Discard})
+	if err != nil {
+		t.Fatal(err)
+	}
+	b, err := bundle.Parse(result.Bundle)
+	if err != nil {
+		t.Fatal(err)
+	}
+	code, ok := b.First(bundle.Code)
+	if !ok {
+		t.Skip("only the JIT's code is stored")
+	}
+	for _, isFirst := range []bool{true, false} {
+		im, err := image.Decode(code.Data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rt, err := launch.New(launch.Options{Config: vm.Config{Stderr: io.Discard, Storage: &vm.Storage{Image: im}}, Bundle: b})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = rt.Close() })
+		exit, err := rt.RunMain()
+		if stats := rt.Stats(); err != nil || exit.Status != 7 || (stats.Quick.Methods == 0) != isFirst {
+			t.Errorf("first %t: got %v, %v, %+v", isFirst, exit, err, stats)
 		}
 	}
 }

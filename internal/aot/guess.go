@@ -170,7 +170,7 @@ func (r *reach) guessStandIns(g *generic) {
 	}
 }
 
-// guessOver tries a given type. A class takes one of the program's own, or a collection followed by its arguments.
+// guessOver tries a given type. A class takes an enum, one of the program's own, or a collection followed by its arguments.
 func (r *reach) guessOver(g *generic, t *types.Type, given *typeSet) {
 	args := []*types.Type{t}
 	switch {
@@ -179,7 +179,7 @@ func (r *reach) guessOver(g *generic, t *types.Type, given *typeSet) {
 		return
 	case t.Elem != nil:
 		args = append(args, t.Elem)
-	case r.rt.IsLibrary(t.Module):
+	case r.rt.IsLibrary(t.Module) && !t.IsEnum():
 		if args = append(args, t.Args...); len(args) == 1 {
 			return
 		}

@@ -26,7 +26,12 @@ func TestScripts(t *testing.T) {
 	}
 	features := filepath.Join(bin, "features.dll")
 	testenv.CompileCSharp(t, features, "testdata/features.cs")
-	want := testenv.RunOnDotnet(t, features)
+	reach := filepath.Join(bin, "reach.dll")
+	testenv.CompileCSharp(t, reach, "testdata/reach.cs")
+	outputs := map[string]string{"features.out": testenv.RunOnDotnet(t, features).Stdout}
+	for _, mode := range []string{"rare", "deep", "json"} {
+		outputs["reach-"+mode+".out"] = testenv.RunOnDotnet(t, reach, mode).Stdout
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"damage": damage, "crowd": crowd, "settle": settle},
@@ -36,8 +41,11 @@ func TestScripts(t *testing.T) {
 			env.Setenv("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1")
 			env.Setenv("CIL_CACHE", filepath.Join(env.WorkDir, "cache"))
 			env.Setenv("FEATURES", features)
-			if err := os.WriteFile(filepath.Join(env.WorkDir, "features.out"), []byte(want.Stdout), 0o644); err != nil {
-				return err
+			env.Setenv("REACH", reach)
+			for name, text := range outputs {
+				if err := os.WriteFile(filepath.Join(env.WorkDir, name), []byte(text), 0o644); err != nil {
+					return err
+				}
 			}
 			return os.CopyFS(env.WorkDir, os.DirFS("testdata/programs"))
 		},

@@ -176,8 +176,8 @@ func (b *Bundle) Find(kind Kind, name string) []byte {
 	return nil
 }
 
-// Image returns the compiled code, or nil if there is none that this build of cil can use.
-func (b *Bundle) Image() (*image.Image, error) {
+// Image returns the compiled code, or nil if there is none for a Version of cil.
+func (b *Bundle) Image(version func() string) (*image.Image, error) {
 	item, ok := b.First(Code)
 	if !ok {
 		return nil, nil
@@ -191,7 +191,7 @@ func (b *Bundle) Image() (*image.Image, error) {
 		}
 		return im, err
 	}
-	if item.Name == "" || item.Name != Version() {
+	if item.Name == "" || item.Name != version() {
 		return nil, nil
 	}
 	if err := image.Check(item.Data); err != nil {

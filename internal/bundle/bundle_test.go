@@ -26,7 +26,7 @@ func TestRoundTrip(t *testing.T) {
 	if diff := cmp.Diff(sample(), b.Items, cmpopts.EquateEmpty()); diff != "" {
 		t.Error(diff)
 	}
-	if im, err := b.Image(); im != nil || err != nil {
+	if im, err := b.Image(bundle.Version); im != nil || err != nil {
 		t.Errorf("got %v, %v; want no code from another version of cil", im, err)
 	}
 }

@@ -1,6 +1,8 @@
 package codecache
 
 import (
+	"bytes"
+	"fmt"
 	"io/fs"
 	"os"
 	"syscall"
@@ -19,8 +21,22 @@ func stampOf(path string) (image.Stamp, bool) {
 	}, true
 }
 
-// buildStamp identifies the running executable. No version number tells development builds apart.
-func buildStamp() (image.Stamp, bool) { return stampOf("/proc/self/exe") }
+// buildID identifies the running executable by the hash that Go's linker puts in a note on its first page.
+// No version number tells development builds apart. One that was linked without a hash is known by its stamp.
+func buildID() (string, bool) {
+	const self, noteName, minSize = "/proc/self/exe", "\x04\x00\x00\x00Go\x00\x00", 40
+	var page [image.PageSize]byte
+	if fd, err := syscall.Open(self, syscall.O_RDONLY|syscall.O_CLOEXEC, 0); err == nil {
+		_, _ = syscall.Read(fd, page[:]) // Zeros hold no note.
+		_ = syscall.Close(fd)
+	}
+	_, note, _ := bytes.Cut(page[:], []byte(noteName))
+	if id, _, _ := bytes.Cut(note, []byte{0}); len(id) >= minSize && bytes.Count(id, []byte("/")) >= 3 {
+		return string(id), true
+	}
+	stamp, ok := stampOf(self)
+	return fmt.Sprint(stamp), ok
+}
 
 // openPrivate opens a regular file that nobody but this user can have written, or returns nil.
 func openPrivate(path string) (*os.File, fs.FileInfo) {

@@ -13,6 +13,6 @@ import (
 
 func stampOf(string) (image.Stamp, bool) { return image.Stamp{}, false }
 
-func buildStamp() (image.Stamp, bool) { return image.Stamp{}, false }
+func buildID() (string, bool) { return "", false }
 
 func openPrivate(string) (*os.File, fs.FileInfo) { return nil, nil }

@@ -17,10 +17,10 @@ type Engine interface {
 	// Every symbol resolves to such memory, or to a stub.
 	Data(size, align int) (uintptr, error)
 
-	// HasVectors reports whether Compile takes ir.OpVector.
+	// HasVectors reports whether a Compiler takes ir.OpVector.
 	HasVectors() bool
-	// Compile turns f, which it may change, into position-independent code.
-	Compile(f *ir.Func) (*Object, error)
+	// NewCompiler returns a compiler for one goroutine at a time.
+	NewCompiler() Compiler
 	// Install makes o runnable. addresses[i] is that of o.Symbols[i].
 	Install(o *Object, addresses []uintptr) (*Code, error)
 	// Redirect sends future calls of old, which begins with OpTick, to target.
@@ -42,6 +42,12 @@ type Engine interface {
 	NewThread(host Host, stackSize int) (Thread, error)
 	// Close frees all memory. Every thread has been closed.
 	Close() error
+}
+
+// Compiler is a back end, with scratch memory that serves one function after another.
+type Compiler interface {
+	// Compile turns f, which it may change, into position-independent code.
+	Compile(f *ir.Func) (*Object, error)
 }
 
 // Object is compiled code that depends on no address.

@@ -71,8 +71,8 @@ type Module struct {
 
 // Identity tells one version of a file from another.
 type Identity struct {
-	Stamp  Stamp    // zero if it cannot be relied on
-	Digest [32]byte // zero for the class library
+	Stamp  Stamp // zero if it cannot be relied on
+	Digest [32]byte
 }
 
 // Stamp is what the file system changes whenever a file changes.

@@ -67,13 +67,6 @@ func (p *Mapping) IsBound(m *types.Module) bool { return p.indexes.Get(m.ID) != 
 // IndexOf returns the place of a bound module.
 func (p *Mapping) IndexOf(m *types.Module) uint32 { return *p.indexes.Get(m.ID) }
 
-// Restamp records a new identity for a module of the image whose contents are the same.
-func (p *Mapping) Restamp(index int, identity Identity) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.modules[index].Identity = identity
-}
-
 // ForgetProgram leaves only the class library's code usable. No other module has been bound.
 func (p *Mapping) ForgetProgram() {
 	p.mu.Lock()

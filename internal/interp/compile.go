@@ -18,7 +18,10 @@ type compiler struct {
 	scratchUsed int
 }
 
-// Compile implements engine.Engine.
+// NewCompiler implements engine.Engine. The engine serves, as compiling for it keeps no state.
+func (e *Engine) NewCompiler() engine.Compiler { return e }
+
+// Compile implements engine.Compiler.
 func (e *Engine) Compile(f *ir.Func) (*engine.Object, error) {
 	c := compiler{starts: slices.Repeat([]int32{-1}, f.NumBlocks())}
 	c.build(f)

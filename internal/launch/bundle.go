@@ -95,7 +95,7 @@ func (o *Options) useBundledCode(config *vm.Config) error {
 	if config.Storage != nil || !usesStoredCode(o.Engine, config) {
 		return nil
 	}
-	im, err := o.Bundle.Image()
+	im, err := o.Bundle.Image(bundle.Version)
 	if im != nil && im.Vectors == amd64.HasAVX2() {
 		config.Storage = &vm.Storage{Image: im}
 	}

@@ -4,7 +4,6 @@ package opt
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/cil/cil/internal/ir"
 )
@@ -58,15 +57,16 @@ type optimizer struct {
 	mapped    []*ir.Value // by ID: the copy of a value, while cloning
 }
 
-var optimizers = sync.Pool{New: func() any { return new(optimizer) }}
+// Optimizer holds scratch memory that serves one function after another. Its zero value is ready.
+type Optimizer struct{ scratch optimizer }
 
 // Run improves f: thoroughly if f.Optimize is set, else only as far as it saves a back end time.
-func Run(f *ir.Func) { _ = RunObserved(f, nil) }
+func (z *Optimizer) Run(f *ir.Func) { _ = z.RunObserved(f, nil) }
 
 // RunObserved is Run, calling observe after each pass and stopping at its first error.
 // Pass it a function that calls Check to find which pass is at fault.
-func RunObserved(f *ir.Func, observe func(pass string) error) error {
-	o := optimizers.Get().(*optimizer)
+func (z *Optimizer) RunObserved(f *ir.Func, observe func(pass string) error) error {
+	o := &z.scratch
 	o.Func = f
 	for i := range passes {
 		p := &passes[i]
@@ -81,7 +81,6 @@ func RunObserved(f *ir.Func, observe func(pass string) error) error {
 		}
 	}
 	o.Func = nil
-	optimizers.Put(o)
 	return nil
 }
 

@@ -49,7 +49,7 @@ func optimize(t *testing.T, text string) *ir.Func {
 		t.Fatal(err)
 	}
 	f.Optimize, f.Vectors = true, true
-	if err := opt.RunObserved(f, func(string) error { return opt.Check(f) }); err != nil {
+	if err := new(opt.Optimizer).RunObserved(f, func(string) error { return opt.Check(f) }); err != nil {
 		t.Fatalf("%v\n%s", err, f)
 	}
 	return f

@@ -29,8 +29,8 @@ type Env interface {
 	Initialized(t *types.Type) bool
 	// StaticValue describes an initonly static field of an initialised type.
 	StaticValue(f *types.Field) (StaticValue, bool)
-	// IsInterned reports whether the literal for text, in UTF-16, is a string that the program interned. The answer never changes.
-	IsInterned(text string) (bool, error)
+	// IsInterned reports whether the literal for text, in UTF-16, is a string that the program interned.
+	IsInterned(text string) bool
 	// BlockCounts returns how often each block of m has run in quick code, or nil.
 	BlockCounts(m *types.Method) []uint32
 	// Samples returns the receivers' classes, or the delegates' methods, that a call in m has remembered.

@@ -60,7 +60,7 @@ func (*library) BlockCounts(*types.Method) []uint32 { return nil }
 
 func (*library) Samples(*types.Method, int32, bool) []types.Member { return nil }
 
-func (*library) IsInterned(string) (bool, error) { return false, nil }
+func (*library) IsInterned(string) bool { return false }
 
 func (*library) Validate(*types.Type) error { return nil }
 

@@ -102,7 +102,7 @@ func (t *Translator) callsCore(in *flow.Instr) *types.Method {
 // literal returns the interned string for text in UTF-16.
 func (t *Translator) literal(text string) item {
 	class := t.shared.loader.Core(types.String)
-	if must(t.shared.env.IsInterned(text)) {
+	if t.shared.env.IsInterned(text) {
 		handle := t.loadWord(constantAt(t.address(ir.Symbol{Kind: ir.SymInterned, Text: text}), 0))
 		return object(t.b.Load(ir.Ref, ir.Place{Base: handle}, abi.WordSize, false), class, exact|nonNull)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cil/cil/internal/abi"
 	"github.com/cil/cil/internal/engine"
+	"github.com/cil/cil/internal/goroutine"
 	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/opt"
 	"github.com/cil/cil/internal/translate"
@@ -30,6 +31,8 @@ const busyMethods = 250
 type compiler struct {
 	translator *translate.Translator
 	function   *ir.Func
+	optimizer  opt.Optimizer
+	backEnd    engine.Compiler
 }
 
 // compilerPool keeps a few idle compilers. A sync.Pool would lose them whenever a thread changes processor.
@@ -38,12 +41,11 @@ type compilerPool struct {
 	idle []*compiler
 }
 
-func (rt *Runtime) takeCompiler() *compiler {
-	p := &rt.compilers
+func (rt *Runtime) takeCompiler(p *compilerPool) *compiler {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.idle) == 0 {
-		return &compiler{rt.translation.NewTranslator(), ir.NewFunc()}
+		return &compiler{translator: rt.translation.NewTranslator(), function: ir.NewFunc(), backEnd: rt.Engine.NewCompiler()}
 	}
 	c := p.idle[len(p.idle)-1]
 	p.idle = p.idle[:len(p.idle)-1]
@@ -97,11 +99,34 @@ func (rt *Runtime) validateOwner(m *types.Method) {
 	}
 }
 
-// compile translates, optimises and installs a method, or throws. The caller does not count as a running thread.
-func (rt *Runtime) compile(m *types.Method, options translate.Options) *compiledCode {
+// compileQuickly gives a method its first code, which the worker may have ready.
+func (rt *Runtime) compileQuickly(m *types.Method) *compiledCode {
+	options := rt.quickOptions()
+	if !rt.looksAhead {
+		return rt.compile(m, options, nil)
+	}
+	if rt.Config.Debug.Ahead {
+		defer rt.awaitWorker()
+	}
+	return rt.compile(m, options, rt.takeForeseen(m))
+}
+
+// compile translates, optimises and installs a method, or throws. If there is an
+// object, that may serve instead. The caller does not count as a running thread.
+func (rt *Runtime) compile(m *types.Method, options translate.Options, object *engine.Object) *compiledCode {
 	start := time.Now()
 	defer blameCompiler(m)
-	code := rt.install(m, rt.generate(m, options, nil), !options.Tick)
+	var show func(*ir.Func)
+	if rt.looksAhead && !options.Optimize {
+		show = rt.foresee()
+	}
+	var code *compiledCode
+	for ; code == nil; object = nil {
+		if object == nil {
+			object = rt.generate(m, options, show)
+		}
+		code = rt.install(m, object, !options.Tick)
+	}
 	rt.counts.addCompilation(options.Optimize, code.Size, time.Since(start))
 	if rt.Config.Debug.Methods {
 		fmt.Fprintf(rt.Config.Stderr, "compiled %v: %d bytes at %#x in %v, optimised: %t\n",
@@ -112,7 +137,11 @@ func (rt *Runtime) compile(m *types.Method, options translate.Options) *compiled
 
 // generate is the part of compile that makes code which depends on no address. show, if set, sees the final IR.
 func (rt *Runtime) generate(m *types.Method, options translate.Options, show func(*ir.Func)) *engine.Object {
-	c := rt.takeCompiler()
+	pool := &rt.compilers
+	if rt.worker.id.Load() == goroutine.ID() {
+		pool = &rt.worker.compilers // Scratch memory that changed cores would cost more than the worker saves.
+	}
+	c := rt.takeCompiler(pool)
 	if rt.translation.Traces(m) {
 		options = translate.Options{}
 	}
@@ -120,28 +149,32 @@ func (rt *Runtime) generate(m *types.Method, options translate.Options, show fun
 	check(c.translator.Translate(c.function, m, options))
 	c.function.Vectors = rt.Engine.HasVectors()
 	rt.dump(m, "translated", c.function)
-	rt.optimize(c.function)
+	rt.optimize(&c.optimizer, c.function)
 	rt.dump(m, "optimised", c.function)
 	if show != nil {
 		show(c.function)
 	}
-	object := Must(rt.Engine.Compile(c.function))
-	rt.compilers.put(c)
+	object := Must(c.backEnd.Compile(c.function))
+	pool.put(c)
 	return object
 }
 
-func (rt *Runtime) optimize(f *ir.Func) {
+func (rt *Runtime) optimize(o *opt.Optimizer, f *ir.Func) {
 	if !rt.Config.Debug.Check {
-		opt.Run(f)
-	} else if err := opt.RunObserved(f, func(string) error { return opt.Check(f) }); err != nil {
+		o.Run(f)
+	} else if err := o.RunObserved(f, func(string) error { return opt.Check(f) }); err != nil {
 		panic(err)
 	}
 }
 
+// install returns nil if the program has interned its own string for one of the literals, and the code does not know.
 func (rt *Runtime) install(m *types.Method, object *engine.Object, final bool) *compiledCode {
 	addresses := make([]uintptr, len(object.Symbols))
 	for i := range addresses {
 		addresses[i] = rt.address(&object.Symbols[i])
+	}
+	if rt.missesInterned(object.Symbols) {
+		return nil
 	}
 	code := &compiledCode{Code: Must(rt.Engine.Install(object, addresses)), method: m, final: final}
 	code.ID = rt.numCompiled.Add(1)

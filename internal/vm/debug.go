@@ -12,6 +12,7 @@ type Debug struct {
 	Optimize   bool   // compile everything with the optimiser at once
 	Quick      bool   // never use the optimiser
 	Eager      bool   // optimise each method on its second call and each loop on its second round, and wait for that
+	Ahead      bool   // compile ahead however busy the machine is, and wait for that
 	Check      bool   // check the IR between passes
 	Methods    bool   // list each method as it is compiled
 	Exceptions bool   // list each exception as it is thrown
@@ -38,6 +39,8 @@ func ParseDebug(list string) (Debug, error) {
 			d.Quick = true
 		case item == "eager":
 			d.Eager = true
+		case item == "ahead":
+			d.Ahead = true
 		case item == "check":
 			d.Check = true
 		case item == "methods":
@@ -47,7 +50,7 @@ func ParseDebug(list string) (Debug, error) {
 		case name == "dump" && hasValue:
 			d.Dump = value
 		default:
-			return d, fmt.Errorf("unknown switch %q; there are gcstress[=N], optimize, quick, eager, check, methods, exceptions and dump=NAME", item)
+			return d, fmt.Errorf("unknown switch %q; there are gcstress[=N], optimize, quick, eager, ahead, check, methods, exceptions and dump=NAME", item)
 		}
 	}
 	return d, nil

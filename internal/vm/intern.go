@@ -30,23 +30,19 @@ func (t *Thread) Intern(s Ref, add bool) Ref {
 	return s
 }
 
-// claimLiteral returns the handle of the program's own interned string with this text.
-// If it returns zero, the frozen literal is the interned string from now on.
-func (rt *Runtime) claimLiteral(text string) heap.Handle {
-	rt.literal(text)
+// interned returns the handle of the program's own interned string with this text, or zero.
+func (rt *Runtime) interned(text string) heap.Handle {
 	rt.frozen.mu.RLock()
 	defer rt.frozen.mu.RUnlock()
 	return rt.frozen.interned[text]
 }
 
-func (e environment) IsInterned(text string) (interned bool, err error) {
-	err = attempt(func() { interned = e.rt.claimLiteral(text) != 0 })
-	return interned, err
-}
+func (e environment) IsInterned(text string) bool { return e.rt.interned(text) != 0 }
 
-// claimLiterals reports whether code from another run may be installed: none of its literals is the program's own string.
-func (rt *Runtime) claimLiterals(symbols []ir.Symbol) bool {
-	return !slices.ContainsFunc(symbols, func(sym ir.Symbol) bool { return sym.Kind == ir.SymString && rt.claimLiteral(sym.Text) != 0 })
+// missesInterned reports whether code has a frozen literal where the program's own string came first.
+// Once the literals exist, the answer cannot change.
+func (rt *Runtime) missesInterned(symbols []ir.Symbol) bool {
+	return slices.ContainsFunc(symbols, func(sym ir.Symbol) bool { return sym.Kind == ir.SymString && rt.interned(sym.Text) != 0 })
 }
 
 // readsInterned reports whether code is right only for a run that has interned the same strings.

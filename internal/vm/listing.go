@@ -2,6 +2,7 @@ package vm
 
 import (
 	"github.com/cil/cil/internal/ir"
+	"github.com/cil/cil/internal/opt"
 	"github.com/cil/cil/internal/translate"
 	"github.com/cil/cil/internal/types"
 )
@@ -13,6 +14,6 @@ func (rt *Runtime) Optimized(m *types.Method) (*ir.Func, error) {
 	options := translate.Options{Optimize: true, MarkAll: true, DeferLoadErrors: rt.Config.DeferLoadErrors}
 	return f, attempt(func() {
 		check(rt.translation.NewTranslator().Translate(f, m, options))
-		rt.optimize(f)
+		rt.optimize(new(opt.Optimizer), f)
 	})
 }

@@ -19,6 +19,8 @@ type methodInfo struct {
 	entry   atomic.Pointer[entry]
 	code    atomic.Pointer[compiledCode]
 
+	foreseen atomic.Pointer[foreseen]
+
 	handle, hostWord, importWord, counter, unboxing lazyAddress
 	dispatchCache, targetCache                      lazyAddress
 

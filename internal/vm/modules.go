@@ -20,8 +20,9 @@ type LineTable interface {
 }
 
 type moduleInfo struct {
-	trusted bool // part of the class library, so its types and accesses are not checked
-	lines   LineTable
+	trusted  bool // part of the class library, so its types and accesses are not checked
+	fromFile bool // the runtime opened it, so it never grows
+	lines    LineTable
 
 	initialized atomic.Bool // its initialiser has begun, or it has none
 	finished    atomic.Bool // and has ended
@@ -100,7 +101,9 @@ func (rt *Runtime) openModule(path string) (*types.Module, error) {
 	if m := s.byPath[full]; m != nil {
 		return m, nil
 	}
-	return keepFirst(&s.byPath, full, rt.AddModule(file, full, lines)), nil
+	m = rt.AddModule(file, full, lines)
+	rt.moduleInfo(m).fromFile = true
+	return keepFirst(&s.byPath, full, m), nil
 }
 
 // AddModule makes a new module that no reference finds by itself. lines may be nil.
@@ -117,6 +120,7 @@ func (rt *Runtime) Register(m *types.Module) (registered bool) {
 
 // Refer finds an assembly as a reference in a module's metadata does.
 func (rt *Runtime) Refer(from *types.Module, name types.AssemblyName) (*types.Module, error) {
+	rt.declineUnlessHarmless(from, name)
 	m, err := rt.LoadAssembly(nil, from, name)
 	if err == nil {
 		rt.noteReference(from, name, m)

@@ -13,6 +13,7 @@ package vm
 import (
 	"errors"
 	"io"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -104,7 +105,8 @@ type Runtime struct {
 	threads     threadSet
 	monitors    monitorTable
 	finalizer   finalizerThread
-	optimizer   optimizer
+	worker      worker
+	looksAhead  bool // there is a core for the worker to compile ahead on
 	counts      counts
 	staticRoots struct {
 		sync.Mutex
@@ -129,6 +131,7 @@ func New(config Config, library Library, backEnd engine.Engine) (*Runtime, error
 		stopped: make(chan struct{}, 1), libraryStarted: make(chan struct{}), closing: make(chan struct{}),
 	}
 	rt.threads.users = 1
+	rt.looksAhead = (runtime.GOMAXPROCS(0) > 1 || config.Debug.Ahead) && config.Tracer == nil && config.Debug.Dump == ""
 	rt.Loader = types.NewLoader(rt.Refer)
 	rt.Loader.Trusted = rt.IsLibrary
 	var err error

@@ -11,6 +11,7 @@ import (
 type Stats struct {
 	Quick, Optimized TierStats
 	Stored           int // methods whose code came from the Storage
+	Ahead, AheadUsed int // methods that an idle core compiled, and those of them that ran and so count as Quick
 	Exceptions       int
 	Threads          int
 	Heap             heap.Stats
@@ -24,7 +25,7 @@ type TierStats struct {
 
 type counts struct {
 	quick, optimized                 tierCounts
-	installed                        atomic.Int64
+	installed, ahead, aheadUsed      atomic.Int64
 	exceptions, threads, contentions atomic.Int64
 }
 
@@ -51,8 +52,8 @@ func (rt *Runtime) Stats() Stats {
 		stored = int(rt.stored.installed.Load())
 	}
 	return Stats{
-		Stored: stored,
-		Quick:  rt.counts.quick.read(), Optimized: rt.counts.optimized.read(),
+		Stored: stored, Ahead: int(rt.counts.ahead.Load()), AheadUsed: int(rt.counts.aheadUsed.Load()),
+		Quick: rt.counts.quick.read(), Optimized: rt.counts.optimized.read(),
 		Exceptions: int(rt.counts.exceptions.Load()), Threads: int(rt.counts.threads.Load()),
 		Heap: rt.Heap.Stats(),
 	}

@@ -111,12 +111,8 @@ func (rt *Runtime) bindProgram(program *types.Module) bool {
 		if rt.IsLibrary(found[i]) { // or missing
 			return false
 		}
-		if identify := s.options.Identify; identify != nil {
-			identity := identify(found[i], record.Role, record.Identity)
-			if identity.Digest != record.Digest {
-				return false
-			}
-			s.Restamp(i, identity)
+		if identify := s.options.Identify; identify != nil && identify(found[i], record.Role, record.Identity).Digest != record.Digest {
+			return false
 		}
 	}
 	for i, m := range found {
@@ -166,20 +162,13 @@ func (rt *Runtime) searchFinds(name types.AssemblyName, m *types.Module) bool {
 // firstCode installs a method's stored code, or else compiles it.
 func (rt *Runtime) firstCode(m *types.Method) *compiledCode {
 	s := rt.stored
-	if s == nil {
-		return rt.compile(m, rt.firstTier())
-	}
-	if s.HasCode(m.ID) {
-		if !rt.claimLiterals(s.Symbols(m.ID)) {
-			return rt.compile(m, rt.firstTier())
+	if s != nil && s.HasCode(m.ID) {
+		if code := rt.installStored(m); code != nil {
+			s.record(func() { s.used = append(s.used, m.ID) })
+			return code
 		}
-		code := rt.installStored(m)
-		s.record(func() { s.used = append(s.used, m.ID) })
-		return code
 	}
-	options := rt.firstTier()
-	options.Stored = s.options.Record
-	code := rt.compile(m, options)
+	code := rt.compileQuickly(m)
 	rt.recordCode(m, code.Object)
 	return code
 }

@@ -19,19 +19,22 @@ func (s *storedCode) record(change func()) {
 
 func (rt *Runtime) recordCode(m *types.Method, object *engine.Object) {
 	s := rt.stored
-	if !s.options.Record || !s.CanName(m) || readsInterned(object.Symbols) || s.libraryUnsound.Load() || s.programUnsound.Load() && !rt.IsOfLibrary(m) {
+	if !rt.Stores() || !s.CanName(m) || readsInterned(object.Symbols) || s.libraryUnsound.Load() || s.programUnsound.Load() && !rt.IsOfLibrary(m) {
 		return
 	}
 	s.record(func() { s.compiled, s.used = append(s.compiled, recordedCode{m, object}), append(s.used, m.ID) })
 }
 
 // IsOfLibrary reports whether a method and all of its generic arguments are the class library's.
-func (rt *Runtime) IsOfLibrary(m *types.Method) bool {
-	var isProgram func(t *types.Type) bool
-	isProgram = func(t *types.Type) bool {
-		return !rt.IsLibrary(t.Module) || t.Kind == types.FnPtr || t.Elem != nil && isProgram(t.Elem) || slices.ContainsFunc(t.Args, isProgram)
+func (rt *Runtime) IsOfLibrary(m *types.Method) bool { return isMadeOf(m, rt.IsLibrary) }
+
+// isMadeOf reports whether a method has metadata, and it and all of its generic arguments are of modules that suit.
+func isMadeOf(m *types.Method, suits func(*types.Module) bool) bool {
+	var isOther func(t *types.Type) bool
+	isOther = func(t *types.Type) bool {
+		return !suits(t.Module) || t.Kind == types.FnPtr || t.Elem != nil && isOther(t.Elem) || slices.ContainsFunc(t.Args, isOther)
 	}
-	return m.Token != 0 && !isProgram(m.Owner) && !slices.ContainsFunc(m.Args, isProgram)
+	return m.Token != 0 && !isOther(m.Owner) && !slices.ContainsFunc(m.Args, isOther)
 }
 
 // RecordLink notes something that a linked image should have ready.
@@ -49,9 +52,7 @@ func (rt *Runtime) Precompile(m *types.Method, show func(*ir.Func)) error {
 			rt.moduleInfo(module).initialized.Store(true) // see awaitedModules
 		}
 	}
-	options := rt.firstTier()
-	options.Stored = true
-	return attempt(func() { rt.recordCode(m, rt.generate(m, options, show)) })
+	return attempt(func() { rt.recordCode(m, rt.generate(m, rt.quickOptions(), show)) })
 }
 
 // Stores reports whether the runtime is recording code.

@@ -42,7 +42,7 @@ func (rt *Runtime) address(sym *ir.Symbol) uintptr {
 	case ir.SymData:
 		return rt.constantData(sym.Text)
 	case ir.SymInterned:
-		return rt.newWord(uint64(rt.claimLiteral(sym.Text)))
+		return rt.newWord(uint64(rt.interned(sym.Text)))
 	case ir.SymString:
 		return uintptr(rt.literal(sym.Text))
 	case ir.SymTypeObject:

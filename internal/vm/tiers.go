@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/cil/cil/internal/abi"
@@ -35,9 +33,10 @@ func (rt *Runtime) tickCounter(m *types.Method) uintptr {
 	})
 }
 
-func (rt *Runtime) firstTier() translate.Options {
+// quickOptions are those for a method's first code.
+func (rt *Runtime) quickOptions() translate.Options {
 	debug := &rt.Config.Debug
-	return translate.Options{Optimize: debug.Optimize, Tick: !debug.Optimize && !debug.Quick, Eager: debug.Eager}
+	return translate.Options{Optimize: debug.Optimize, Tick: !debug.Optimize && !debug.Quick, Eager: debug.Eager, Stored: rt.Stores()}
 }
 
 func (rt *Runtime) hot(counter uintptr) {
@@ -52,7 +51,7 @@ func (rt *Runtime) promoteSoon(m *types.Method) {
 
 // promote replaces a method's code.
 func (rt *Runtime) promote(m *types.Method) {
-	code := rt.compile(m, translate.Options{Optimize: true})
+	code := rt.compile(m, translate.Options{Optimize: true}, nil)
 	old := rt.methodInfo(m).code.Swap(code)
 	rt.publish(code)
 	if old != nil {
@@ -82,61 +81,7 @@ func (rt *Runtime) hotLoop(m *types.Method, which translate.Loop) uintptr {
 		}
 	}
 	if !loop.queued.Swap(true) {
-		rt.optimizeSoon(true, func() { loop.entry.Store(rt.compile(m, translate.Options{Optimize: true, Loop: which}).Entry) })
+		rt.optimizeSoon(true, func() { loop.entry.Store(rt.compile(m, translate.Options{Optimize: true, Loop: which}, nil).Entry) })
 	}
 	return loop.entry.Load()
-}
-
-// optimizer is the queue of compilations. Its goroutine lives only while there is work.
-type optimizer struct {
-	mu      sync.Mutex
-	queue   []func()
-	working bool
-}
-
-// optimizeSoon queues a job. It is urgent if a thread is stuck in slow code until then.
-func (rt *Runtime) optimizeSoon(urgent bool, job func()) {
-	if rt.Config.Debug.Eager {
-		rt.CurrentThread().Blocking(func() { rt.runOptimizer(job) })
-		return
-	}
-	o := &rt.optimizer
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if urgent {
-		o.queue = slices.Insert(o.queue, 0, job)
-	} else {
-		o.queue = append(o.queue, job)
-	}
-	if !o.working && rt.addUser() {
-		o.working = true
-		go rt.optimizeQueue()
-	}
-}
-
-func (rt *Runtime) optimizeQueue() {
-	for job := rt.nextJob(); job != nil; job = rt.nextJob() {
-		rt.runOptimizer(job)
-	}
-	_ = rt.dropUser() // Nobody is left to tell.
-}
-
-func (rt *Runtime) nextJob() func() {
-	o := &rt.optimizer
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if len(o.queue) == 0 || rt.ended.Load() != nil {
-		o.queue, o.working = nil, false
-		return nil
-	}
-	job := o.queue[0]
-	o.queue = o.queue[1:]
-	return job
-}
-
-// runOptimizer does one job. If that throws, as when an assembly is missing, the quick code stays.
-func (rt *Runtime) runOptimizer(job func()) {
-	if fault, ok := capture(job).(*internalError); ok {
-		rt.abort(fault.Error())
-	}
 }
