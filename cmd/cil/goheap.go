@@ -50,11 +50,8 @@ func skipToHugePages() {
 	if runtime.GOOS != "linux" {
 		return
 	}
-	frontier := uintptr(unsafe.Pointer(unsafe.SliceData(reserveGoHeap(probeSize)))) + probeSize
+	frontier := uintptr(unsafe.Pointer(&make([]byte, probeSize)[0])) + probeSize
 	next := mem.RoundUp(frontier, part)
-	reserveGoHeap(int(next-frontier) + page)
+	runtime.KeepAlive(make([]byte, next-frontier+page))
 	mem.PreferHugePages(next, part)
 }
-
-//go:noinline
-func reserveGoHeap(size int) []byte { return make([]byte, size) }

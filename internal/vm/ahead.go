@@ -114,9 +114,11 @@ func (w *worker) hasCore() bool {
 	if w.untilCheck--; w.untilCheck > 0 {
 		return true
 	}
-	if coresSuffice() || coresSuffice() { // Go's own threads run in short bursts.
-		w.untilCheck = methodsPerCheck
-		return true
+	for range 2 { // Go's own threads run in short bursts.
+		if coresSuffice() {
+			w.untilCheck = methodsPerCheck
+			return true
+		}
 	}
 	w.rest.Store(restMethods)
 	w.mu.Lock()
