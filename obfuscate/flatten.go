@@ -57,39 +57,55 @@ func flattenBody(method *edit.MethodDef, body *edit.Body, random *rand.Rand) {
 }
 
 // cutPoints returns the starts of the blocks that no value on the stack is carried into or across.
+// Dead code has none: it need not be valid, so the switch must not lead to it.
 func cutPoints(method *edit.MethodDef, body *edit.Body) map[*edit.Instruction]bool {
-	index, targeted := map[*edit.Instruction]int{}, map[*edit.Instruction]bool{}
-	for i, in := range body.Instructions {
+	code, index := body.Instructions, map[*edit.Instruction]int{}
+	for i, in := range code {
 		index[in] = i
-		eachTarget(in, func(target *edit.Instruction) { targeted[target] = true })
 	}
-	depths := map[*edit.Instruction]int{}
-	for _, h := range body.Handlers {
-		if h.Kind == metadata.ClauseCatch || h.Kind == metadata.ClauseFilter {
-			depths[h.Start], depths[h.Filter] = 1, 1
+	depths, starts := map[int]int{}, map[int]bool{}
+	carried := make([]int, len(code)+1) // how many more branches carry values across an instruction than across the one before
+	var work []int
+	reach := func(i, depth int) {
+		if _, known := depths[i]; !known && i < len(code) {
+			depths[i], work = depth, append(work, i)
 		}
 	}
-	cuts := map[*edit.Instruction]bool{}
-	depth, carriedTo, afterBranch := 0, -1, false
-	for i, in := range body.Instructions {
-		depth = max(depth, depths[in])
-		cuts[in] = depth == 0 && i > carriedTo && (afterBranch || targeted[in])
-		pop, push := in.StackEffect(method)
-		if depth += push - pop; in.Op == opcode.Leave {
+	reach(0, 0)
+	for _, h := range body.Handlers {
+		if h.Kind == metadata.ClauseFilter {
+			reach(index[h.Filter], 1)
+		}
+		if h.Kind == metadata.ClauseCatch || h.Kind == metadata.ClauseFilter {
+			reach(index[h.Start], 1)
+		}
+		reach(index[h.Start], 0)
+	}
+	for ; len(work) > 0; work = work[1:] {
+		i := work[0]
+		pop, push := code[i].StackEffect(method)
+		depth := depths[i] + push - pop
+		if code[i].Op == opcode.Leave {
 			depth = 0
 		}
-		afterBranch = false
-		eachTarget(in, func(target *edit.Instruction) {
-			if afterBranch = true; depth > 0 {
-				depths[target], carriedTo = depth, max(carriedTo, index[target])
-				for _, between := range body.Instructions[min(index[target], i) : i+1] {
-					cuts[between] = cuts[between] && index[target] > i
-				}
+		eachTarget(code[i], func(target *edit.Instruction) {
+			to := index[target]
+			reach(to, depth)
+			if starts[to], starts[i+1] = true, true; depth > 0 {
+				carried[min(to, i+1)]++
+				carried[max(to, i)+1]--
 			}
 		})
-		if !in.Op.Info().Flow.FallsThrough() {
-			depth, afterBranch = 0, true
+		if code[i].Op.Info().Flow.FallsThrough() {
+			reach(i+1, depth)
 		}
+	}
+	cuts, across := map[*edit.Instruction]bool{}, 0
+	for i, in := range code {
+		across += carried[i]
+		depth, isLive := depths[i]
+		endsTailCall := in.Op == opcode.Ret && slices.ContainsFunc(code[max(i-3, 0):i], func(in *edit.Instruction) bool { return in.Op == opcode.Tail })
+		cuts[in] = isLive && depth == 0 && across == 0 && starts[i] && !endsTailCall
 	}
 	return cuts
 }

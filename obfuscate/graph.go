@@ -1,6 +1,7 @@
 package obfuscate
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/cil/cil/metadata/edit"
@@ -16,6 +17,7 @@ import (
 // Where a static type says enough, the node is that of the type with its subtypes. Only objects,
 // strings and reflection's objects are followed through locals, fields, parameters and results.
 // Those that go anywhere else join a pool, and whatever comes from anywhere else is of that pool.
+// Only methods that can run are scanned. Stack traces have a graph of their own; see traces.go.
 
 type demand uint8
 
@@ -88,6 +90,7 @@ type analysis struct {
 	spelledTypes                *node // those with a name that source code can have
 	exceptions                  *node
 	failures                    *node // what the messages of the runtime's exceptions can show
+	castFailures                *node // the part of that which comes from casts
 	machines                    *node // the state machines that tasks are boxed with
 	unknownArguments            *node // see hide
 
@@ -120,7 +123,6 @@ type parameter struct {
 type pendingDemand struct {
 	node   *node
 	demand demand
-	why    string
 }
 
 func variable() *node {
@@ -130,9 +132,19 @@ func variable() *node {
 }
 
 func (a *analysis) demand(n *node, d demand, why string) {
-	if n != nil && d&^n.wanted != 0 {
-		a.pending = append(a.pending, pendingDemand{n, d, why})
+	if n == nil || d&^n.wanted == 0 {
+		return
 	}
+	fresh := d &^ n.wanted
+	if n.wanted |= fresh; n.why == nil {
+		n.why = new([8]string)
+	}
+	for bit := range n.why {
+		if fresh&(1<<bit) != 0 {
+			n.why[bit] = why
+		}
+	}
+	a.pending = append(a.pending, pendingDemand{n, fresh})
 }
 
 func (a *analysis) pass(n, source *node, d demand) {
@@ -161,24 +173,12 @@ func (a *analysis) store(target, value *node) {
 
 func (a *analysis) propagate() {
 	for i := 0; i < len(a.pending); i++ {
-		next := a.pending[i]
-		n, fresh := next.node, next.demand&^next.node.wanted
-		if fresh == 0 {
-			continue
-		}
-		if n.wanted |= fresh; n.why == nil {
-			n.why = new([8]string)
-		}
-		for bit := range n.why {
-			if fresh&(1<<bit) != 0 {
-				n.why[bit] = next.why
-			}
-		}
+		n, fresh := a.pending[i].node, a.pending[i].demand
 		for _, source := range n.sources {
 			a.pass(n, source, fresh)
 		}
 		if n.react != nil {
-			n.react(fresh, next.why)
+			n.react(fresh, n.why[bits.TrailingZeros8(uint8(fresh))])
 		}
 	}
 	a.pending = a.pending[:0]

@@ -3,11 +3,13 @@ package obfuscate_test
 import (
 	"bytes"
 	"encoding/json"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/cil/cil/asm"
+	"github.com/cil/cil/internal/testenv"
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
 	"github.com/cil/cil/obfuscate"
@@ -101,4 +103,23 @@ func FuzzRestore(f *testing.F) {
 			t.Errorf("once stored again, the map gives %q for %q", again, restored)
 		}
 	})
+}
+
+func TestCodeThatNoCompilerWrites(t *testing.T) {
+	m, path := assemble(`.assembly extern mscorlib {} .assembly app {}
+.class Shown { .method public specialname rtspecialname instance void .ctor() { ldarg.0 call instance void [mscorlib]System.Object::.ctor() ret } }
+.method static int32 Dead(int32 n) { ldarg.0 brtrue one ldarg.0 brtrue two ldc.i4.0 ret pop br two one: ldc.i4.1 ret two: ldc.i4.2 ret }
+.method static void Tail(int32 n) { ldarg.0 ldc.i4.5 beq done ldarg.0 brfalse done ldc.i4.0 tail. call void Tail(int32) done: ret }
+.method static void Main() { .entrypoint
+  ldc.i4.1 call void Tail(int32)
+  br make
+  show: call void [mscorlib]System.Console::WriteLine(object) ldc.i4.1 call int32 Dead(int32) call void [mscorlib]System.Console::WriteLine(int32) ret
+  make: newobj instance void Shown::.ctor() br show }`), filepath.Join(t.TempDir(), "app.dll")
+	must(obfuscate.Modules([]*edit.Module{m}, obfuscate.Options{Flatten: true}))
+	if err := m.WriteFile(path); err != nil {
+		t.Fatal(err)
+	}
+	if got := testenv.RunOnDotnet(t, path); strings.Join(strings.Fields(got.Stdout), " ") != "Shown 1" {
+		t.Errorf("got %+v", got)
+	}
 }

@@ -40,7 +40,7 @@ func newAnalysis(p *program) *analysis {
 	a := &analysis{
 		program: p, objects: variable(), members: variable(), bothPools: variable(), anyString: &node{opaque: true},
 		allTypes: derived.of(), spelledTypes: derived.of(), delegates: derived.of(), frames: derived.of(), failures: derived.of(),
-		exceptions: &node{}, machines: namesOnly.of(), unknownArguments: namesOnly.of(),
+		exceptions: &node{}, castFailures: namesOnly.of(), machines: namesOnly.of(), unknownArguments: namesOnly.of(),
 		exact: map[*edit.TypeDef]*node{}, families: map[*edit.TypeDef]*node{}, hidden: map[*edit.TypeDef]*node{},
 		subtypes: map[*edit.TypeDef][]*edit.TypeDef{}, slotMembers: map[*edit.MethodDef][]*edit.MethodDef{},
 		generics: map[*edit.GenericParam]*node{}, fields: map[*edit.FieldDef]*node{}, parameters: map[parameter]*node{},
@@ -48,6 +48,7 @@ func newAnalysis(p *program) *analysis {
 		reachedSlots: map[*edit.MethodDef]bool{}, reflectedOn: map[*string]*node{},
 	}
 	a.frames.react, a.members.view = a.keepFrames, anyType
+	a.connect(a.failures, a.castFailures)
 	a.connect(a.objects, a.bothPools)
 	a.connect(a.members, a.bothPools)
 	a.connect(a.exceptions, a.exactly(a.standIn("System", "Exception")))

@@ -32,16 +32,19 @@ func (r *renamer) newName() string {
 }
 
 func (p *program) rename() {
-	r := renamer{p, rand.New(rand.NewPCG(p.options.Seed, 0)), map[string]bool{}, map[*string]string{}, map[string]string{}}
+	r := renamer{p, rand.New(rand.NewPCG(p.options.Seed, 0)), map[string]bool{}, nil, map[string]string{}}
 	p.result.Map.Version = MapVersion
+	count := len(p.types)
 	for _, t := range p.types {
 		r.taken[t.Name] = true
 		eachMember(t, func(name *string, _ []*edit.Attribute) {
+			count++
 			if strings.HasPrefix(*name, "_") {
 				r.taken[*name] = true
 			}
 		})
 	}
+	p.result.Map.Names, r.fresh = make([]Renaming, 0, count), make(map[*string]string, count)
 	for _, t := range p.types {
 		r.chooseNames(t)
 	}

@@ -21,7 +21,7 @@ type scanner struct {
 func (a *analysis) scan(m *edit.MethodDef) {
 	s := &scanner{analysis: a, method: m, locals: map[*edit.Local]*node{}}
 	s.context = context{a.genericNodes(m.Owner.GenericParams), a.genericNodes(m.GenericParams)}
-	walk(m, a.bodies[m], s)
+	walk(m, a.bodies[m], interpreter[*node]{s.caught, s.step, s.meeting, s.merge})
 }
 
 func (s *scanner) caught(t edit.Type) *node {
@@ -116,7 +116,8 @@ func (s *scanner) step(in *edit.Instruction, args []*node) *node {
 
 func (s *scanner) cast(op opcode.Op, target, value *node) *node {
 	if op != opcode.Isinst {
-		s.connect(s.failures, namesOnly.of(target, value))
+		s.connect(s.castFailures, target)
+		s.connect(s.castFailures, value)
 	}
 	switch {
 	case target == nil:

@@ -1,17 +1,20 @@
 package obfuscate
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
 	"github.com/cil/cil/opcode"
 )
 
 // An interpreter gives a meaning to the values on the stack of one method.
-type interpreter[V any] interface {
-	caught(t edit.Type) V                  // the value that a handler starts with; t is nil for a filter
-	step(in *edit.Instruction, args []V) V // what an instruction pushes
-	meeting() V                            // a new value, for a stack slot where branches meet
-	merge(meeting, value V)
+type interpreter[V any] struct {
+	caught  func(t edit.Type) V                    // the value that a handler starts with; t is nil for a filter
+	step    func(in *edit.Instruction, args []V) V // what an instruction pushes
+	meeting func() V                               // a new value, for a stack slot where branches meet
+	merge   func(meeting, value V)
 }
 
 // walk runs through a body. One pass is enough, since the stack at an instruction follows from
@@ -36,14 +39,17 @@ func walk[V any](m *edit.MethodDef, body *edit.Body, it interpreter[V]) {
 		default:
 		}
 	}
+	var start *edit.Instruction // of the code that nothing falls into
 	for _, in := range body.Instructions {
+		start = cmp.Or(start, in)
 		if joined := joins[in]; joined != nil {
 			branch(in)
 			stack = append(stack[:0], joined...)
 		}
 		pop, push := in.StackEffect(m)
-		if len(stack) < pop {
-			stack = append(make([]V, pop-len(stack)), stack...)
+		for len(stack) < pop { // .NET lets a later branch bring values here
+			value := it.meeting()
+			stack, joins[start] = slices.Insert(stack, 0, value), slices.Insert(joins[start], 0, value)
 		}
 		rest := len(stack) - pop
 		result := it.step(in, stack[rest:])
@@ -55,7 +61,7 @@ func walk[V any](m *edit.MethodDef, body *edit.Body, it interpreter[V]) {
 			eachTarget(in, branch)
 		}
 		if !in.Op.Info().Flow.FallsThrough() {
-			stack = stack[:0]
+			stack, start = stack[:0], nil
 		}
 	}
 }

@@ -201,3 +201,33 @@ class Attempt<T> { public List<(T, string)> All() => [(default, Fault.Caught().S
 static class P { static void Main() => WriteLine(new Attempt<int>().All()[0].Item2); }
 // --- generic method that makes its own text
 static class P { static (T, string) Try<T>(Func<T> f) => (f(), Fault.Caught().StackTrace); static void Main() => WriteLine(Try(() => "x").Item2); }
+// --- trimmed
+static class P { static void Main() => WriteLine(Fault.Caught().StackTrace.Trim()); }
+// --- of the thread
+static class P { static void Main() => WriteLine(Environment.StackTrace.ToUpper().Contains("P.MAIN")); }
+// --- frames as text
+static class P { static void Main() { foreach (var f in new StackTrace(Fault.Caught()).GetFrames()) WriteLine(f.ToString().Split(' ')[0]); } }
+// --- rethrown and unobserved
+static class P { static async Task Run() { await Task.Yield(); throw Fault.Caught(); } static void Main() { var t = Run(); Task.WaitAny(t); WriteLine(t.Exception.Flatten().InnerException.StackTrace.Contains("P.Run")); } }
+// --- extension and base call
+class Oops : Exception { public string Full => base.ToString(); } static class X { public static void Dump(this Exception e) => Out.Write(((Oops)e).Full.AsSpan()); }
+static class P { static void Main() { try { throw new Oops(); } catch (Exception e) { e.Dump(); } } }
+// --- bytes to standard output
+static class P { static void Main() { var m = new MemoryStream(); m.Write(Encoding.UTF8.GetBytes(Fault.Caught().StackTrace)); m.Position = 0; WriteLine(new StreamReader(m).ReadToEnd()); } }
+// --- struct and ref local
+struct Note { public string Text; }
+static class P { static void Main() { var notes = new Note[1]; ref var n = ref notes[0]; n.Text += Fault.Caught().StackTrace; WriteLine(notes[0].Text); } }
+// --- characters
+static class P { static void Main() { foreach (char c in Fault.Caught().StackTrace.ToCharArray()) Write(c); } }
+// --- characters through LINQ
+static class P { static void Main() => WriteLine(Fault.Caught().StackTrace.Count(c => c == 'T')); }
+// --- concurrent queue
+static class P { static readonly System.Collections.Concurrent.BlockingCollection<(int, string)> queue = []; static void Main() {
+  queue.Add((1, Fault.Caught().ToString())); queue.CompleteAdding(); Task.Run(() => { foreach (var (_, s) in queue.GetConsumingEnumerable()) WriteLine(s); }).Wait();
+} }
+// --- chunks of a builder
+static class P { static void Main() { foreach (var chunk in new StringBuilder().Insert(0, Fault.Caught()).GetChunks()) Write(chunk); } }
+// --- indented writer
+static class P { static void Main() { var w = new System.CodeDom.Compiler.IndentedTextWriter(TextWriter.Synchronized(Out)); w.WriteLine(Fault.Caught()); } }
+// --- first chance
+static class P { static void Main() { EventHandler<Exception> h = (_, e) => WriteLine($"{e,5}"); h(null, Fault.Caught()); } }
