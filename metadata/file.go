@@ -3,6 +3,7 @@ package metadata
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
 	"os"
 
 	"github.com/cil/cil/internal/mapfile"
@@ -19,7 +20,7 @@ type File struct {
 	TablesMajor, TablesMinor uint8
 
 	data                               []byte
-	mapped                             bool
+	mapped                             fs.FileInfo
 	strings, blobs, guids, userStrings []byte
 	pdbStream                          []byte
 	tables                             [NumTables]table
@@ -62,7 +63,7 @@ func Parse(data []byte) (*File, error) {
 // Close unmaps a file from [Open]. The File, and every string and slice that
 // came from it, must not be used afterwards. A File that is never closed stays mapped.
 func (f *File) Close() error {
-	if !f.mapped {
+	if f.mapped == nil {
 		return nil
 	}
 	data := f.data
@@ -71,7 +72,10 @@ func (f *File) Close() error {
 }
 
 // IsMapped reports whether Bytes is the file at Path itself, and not a copy.
-func (f *File) IsMapped() bool { return f.mapped }
+func (f *File) IsMapped() bool { return f.mapped != nil }
+
+// Stat describes the file as it was when it was mapped, whatever Path leads to now. It returns nil for a copy.
+func (f *File) Stat() fs.FileInfo { return f.mapped }
 
 // Bytes returns the whole file.
 func (f *File) Bytes() []byte { return f.data }

@@ -34,7 +34,7 @@ the JIT, so reflection and generated code still work. The program is not run.`,
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE`")
 	cmd.Flags().StringVar(&options.Library, "library", "", "the class library: builtin or dotnet (default dotnet, if installed)")
-	cmd.Flags().StringArrayVar(&options.Include, "include", nil, "add an `ASSEMBLY` that the program loads by name: its name or its file")
+	cmd.Flags().StringArrayVar(&options.Include, "include", nil, "add an `ASSEMBLY` that the program loads by name, given by its name or its file, or a native library's file")
 	cmd.Flags().StringVar(&options.Profile, "profile", "", "be guided by a `FILE` from cil run --record")
 	cmd.Flags().BoolVar(&options.IsLibrary, "bundle", false, "write a bundle for a Go program to embed, which needs no entry point")
 	_ = cmd.MarkFlagRequired("output") // It exists.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -30,6 +31,8 @@ type runFlags struct {
 	bundle                   *bundle.Bundle // of a built executable
 	call                     string
 	verify, stats, noCache   bool
+
+	inputs sync.Map // the paths of the files that the run has read
 }
 
 func runCommand() *cobra.Command {
@@ -98,6 +101,9 @@ func (f *runFlags) run(program string, args []string) error {
 		config.Storage = aot.Recorder()
 	}
 	options := launch.Options{Config: config, Library: f.library, Engine: f.engine, Bundle: f.bundle, WithoutLines: f.record != ""}
+	if f.record != "" || f.profile != "" {
+		options.Read = func(path string) { f.inputs.Store(path, true) }
+	}
 	if cache, err := codecache.Default(); err == nil && !f.noCache {
 		options.Cache = &cache
 	}
@@ -115,7 +121,8 @@ func (f *runFlags) run(program string, args []string) error {
 func runBuilt() {
 	b, err := bundle.InExecutable()
 	if b != nil {
-		flags := runFlags{bundle: b, noCache: true, stats: os.Getenv("CIL_STATS") != ""}
+		stats := os.Getenv("CIL_STATS")
+		flags := runFlags{bundle: b, noCache: true, stats: stats != "" && stats != "0"}
 		err = flags.run(b.Executable, os.Args[1:])
 	}
 	if err != nil {
@@ -154,7 +161,7 @@ func (f *runFlags) finish(rt *vm.Runtime, recorder *profile.Recorder, status int
 	if f.record != "" {
 		data, err := aot.Profile(rt)
 		if err == nil {
-			err = safefile.Write(f.record, data)
+			err = f.write(f.record, data)
 		}
 		if err != nil {
 			fmt.Fprintf(os.Stderr, "cil: %v\n", err)
@@ -162,12 +169,22 @@ func (f *runFlags) finish(rt *vm.Runtime, recorder *profile.Recorder, status int
 		}
 	}
 	if f.profile != "" {
-		if err := safefile.Write(f.profile, recorder.Encode(rt, elapsed)); err != nil {
+		if err := f.write(f.profile, recorder.Encode(rt, elapsed)); err != nil {
 			fmt.Fprintf(os.Stderr, "cil: %v\n", err)
 			return cmp.Or(status, exitBadInput)
 		}
 	}
 	return status
+}
+
+// write refuses to replace a file of the program, most of which are known only by the end.
+func (f *runFlags) write(path string, data []byte) error {
+	for input := range f.inputs.Range {
+		if err := safefile.CheckDistinct(path, input.(string)); err != nil {
+			return err
+		}
+	}
+	return safefile.Write(path, data)
 }
 
 func printStats(w io.Writer, s vm.Stats, elapsed time.Duration) {

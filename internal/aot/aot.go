@@ -19,7 +19,7 @@ import (
 type Options struct {
 	Program string
 	Library string   // as in launch.Options
-	Include []string // more assemblies, by name or path
+	Include []string // more assemblies, by name or path, and shared objects
 	Profile string   // a file that Profile made, or empty
 	// IsLibrary allows a Program without an entry point, whose [DllImport("go")] methods an embedder supplies.
 	IsLibrary bool
@@ -50,11 +50,12 @@ func Build(options Options) (result Result, err error) {
 	if options.IsLibrary {
 		config.Import = importFromGo
 	}
-	names, err := includePaths(&config, options.Include)
+	names, natives, err := includePaths(&config, options.Include)
 	if err != nil {
 		return result, err
 	}
-	rt, err := launch.New(launch.Options{Config: config, Library: options.Library, WithoutLines: true})
+	read := func(path string) { result.Inputs = append(result.Inputs, path) }
+	rt, err := launch.New(launch.Options{Config: config, Library: options.Library, WithoutLines: true, Read: read})
 	if err != nil {
 		return result, err
 	}
@@ -68,6 +69,7 @@ func Build(options Options) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
+	files.natives = append(natives, files.natives...)
 	items, err := files.items()
 	if err != nil {
 		return result, err
@@ -93,7 +95,7 @@ func compile(rt *vm.Runtime, options Options, included []string) (*collector, er
 	if err != nil && !options.IsLibrary {
 		return nil, fmt.Errorf("%s: %w", options.Program, err)
 	}
-	files := &collector{rt: rt, program: program, warnings: options.Warnings}
+	files := &collector{rt: rt, program: program, warnings: options.Warnings, absent: map[string]bool{}}
 	if err := files.collect(included); err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package aot
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"maps"
@@ -22,47 +21,58 @@ import (
 type collector struct {
 	rt       *vm.Runtime
 	program  *types.Module
-	included []*types.Module // by the user, but not from the class library
+	included []*types.Module // those that the program loads by name
 	warnings io.Writer
 
 	visited    int // of the loader's modules
 	inputs     []string
-	incomplete bool // an assembly that the program refers to is missing
+	natives    []companion
+	absent     map[string]bool // names that find no assembly
+	incomplete bool            // an assembly that the program refers to is missing
 }
 
-// includePaths makes config find the files among some assemblies, and returns the names of all.
-func includePaths(config *vm.Config, assemblies []string) ([]string, error) {
-	names := slices.Clone(assemblies)
+// includePaths makes config find the assemblies among some files and names. It returns the names of all assemblies, and the shared objects.
+func includePaths(config *vm.Config, includes []string) (names []string, natives []companion, err error) {
 	config.Assemblies = map[string]string{}
-	for i, path := range assemblies {
+	for _, path := range includes {
+		if isSharedObject(filepath.Base(path)) {
+			natives = append(natives, companion{bundle.Native, filepath.Base(path), path})
+			continue
+		}
 		if extension := strings.ToLower(filepath.Ext(path)); !slices.Contains([]string{".dll", ".exe", ".il"}, extension) {
+			names = append(names, path)
 			continue
 		}
 		assembly, err := input.Open(path)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if assembly.File.RowCount(metadata.TableAssembly) == 0 {
-			return nil, fmt.Errorf("%s is a module without an assembly, which nothing can load by name", path)
+			return nil, nil, fmt.Errorf("%s is a module without an assembly, which nothing can load by name", path)
 		}
-		names[i] = assembly.File.Assembly(1).Name
-		config.Assemblies[names[i]] = path
+		name := assembly.File.Assembly(1).Name
+		names, config.Assemblies[name] = append(names, name), path
 	}
-	return names, nil
+	return names, natives, nil
+}
+
+// include adds an assembly that the program loads by name.
+func (c *collector) include(m *types.Module) {
+	if slices.Contains(c.included, m) {
+		return
+	}
+	c.included = append(c.included, m)
+	for row := range m.File().RowCount(metadata.TableAssemblyRef) { // It may be a facade.
+		_, _ = m.Assembly(metadata.TableAssemblyRef.Token(row + 1)) // visit warns of what matters.
+	}
 }
 
 func (c *collector) collect(included []string) error {
 	for _, name := range included {
-		m, err := c.rt.Refer(c.program, types.AssemblyName{Name: name})
-		if err != nil {
+		if _, err := c.rt.LoadAssembly(nil, nil, types.AssemblyName{Name: name}); err != nil {
 			return err
 		}
-		if !c.rt.IsLibrary(m) {
-			c.included = append(c.included, m)
-		}
-		for row := range m.File().RowCount(metadata.TableAssemblyRef) { // It may be a facade.
-			_, _ = m.Assembly(metadata.TableAssemblyRef.Token(row + 1)) // visit warns of what matters.
-		}
+		c.include(c.loadIfPresent(name))
 	}
 	c.visitNew()
 	for _, m := range c.rt.Loader.Modules() {
@@ -104,34 +114,6 @@ func (c *collector) visit(m *types.Module) {
 	}
 }
 
-// narrow drops the high bytes of ASCII text in UTF-16.
-func narrow(text []byte) []byte { return bytes.ReplaceAll(text, []byte{0}, nil) }
-
-// loadNamedTypes finds "Namespace.Type, Assembly" in strings and attributes, and loads the assemblies that there are.
-func (c *collector) loadNamedTypes(text []byte) {
-	const separator = ", "
-	isForeign := func(r rune) bool {
-		return !strings.ContainsRune("._`+-", r) && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
-	}
-	for before, after, ok := bytes.Cut(text, []byte(separator)); ok; before, after, ok = bytes.Cut(after, []byte(separator)) {
-		class, assembly := string(before[bytes.LastIndexFunc(before, isForeign)+1:]), after
-		if end := bytes.IndexFunc(after, isForeign); end >= 0 {
-			assembly = after[:end]
-		}
-		dot := strings.LastIndexByte(class, '.')
-		if dot < 0 || len(assembly) == 0 {
-			continue
-		}
-		if m, err := c.rt.Refer(c.program, types.AssemblyName{Name: string(assembly)}); err == nil {
-			name, _, _ := strings.Cut(class[dot+1:], "+")
-			// The byte that gives a string's length may pass for its first letter.
-			for _, namespace := range [...]string{class[:dot], class[min(1, dot):dot]} {
-				_, _, _ = m.Locate(namespace, name)
-			}
-		}
-	}
-}
-
 // items returns all but the code.
 func (c *collector) items() ([]bundle.Item, error) {
 	c.visitNew()
@@ -150,10 +132,8 @@ func (c *collector) items() ([]bundle.Item, error) {
 		items = append(items, item)
 	}
 	for _, m := range c.rt.Loader.Modules() {
-		for _, file := range slices.Concat(c.nativeFiles(m), c.satellites(m)) {
-			if slices.ContainsFunc(items, func(item bundle.Item) bool { return item.Kind == file.kind && item.Name == file.name }) {
-				continue
-			}
+		c.addImports(m)
+		for _, file := range c.satellites(m) {
 			data, err := os.ReadFile(file.path)
 			if err != nil {
 				return nil, err
@@ -161,6 +141,11 @@ func (c *collector) items() ([]bundle.Item, error) {
 			items, c.inputs = append(items, bundle.Item{Kind: file.kind, Name: file.name, Data: data}), append(c.inputs, file.path)
 		}
 	}
+	natives, err := c.nativeItems()
+	if err != nil {
+		return nil, err
+	}
+	items = append(items, natives...)
 	properties := c.rt.Config.Properties
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
 		items = append(items, bundle.Item{Kind: bundle.Property, Name: name, Data: []byte(properties[name])})
@@ -183,36 +168,6 @@ type companion struct {
 	name, path string
 }
 
-// nativeFiles returns the shared objects that a module imports from, unless they are the system's.
-func (c *collector) nativeFiles(m *types.Module) (files []companion) {
-	if m.Path == "" {
-		return nil
-	}
-	folders := []string{filepath.Dir(m.Path)}
-	if !c.rt.IsLibrary(m) {
-		folders = slices.Concat(c.rt.Config.NativePath, folders, []string{filepath.Dir(c.rt.Loader.CoreModule().Path)})
-	}
-	for row := range m.File().RowCount(metadata.TableModuleRef) {
-		name := m.File().ModuleRef(row + 1).Name
-		if strings.HasSuffix(name, "hostpolicy") {
-			continue // a part of .NET's own host, which cil replaces
-		}
-		for _, file := range [...]string{name, name + ".so", "lib" + name + ".so", name + ".dylib", "lib" + name + ".dylib"} {
-			for _, folder := range folders {
-				path := filepath.Join(folder, file)
-				if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && file == filepath.Base(file) && isSharedObject(file) {
-					files = append(files, companion{bundle.Native, file, path})
-				}
-			}
-		}
-	}
-	return files
-}
-
-func isSharedObject(name string) bool {
-	return strings.HasSuffix(name, ".so") || strings.Contains(name, ".so.") || strings.HasSuffix(name, ".dylib")
-}
-
 // satellites returns the translated resources of one of the program's assemblies.
 func (c *collector) satellites(m *types.Module) (files []companion) {
 	if c.rt.IsLibrary(m) {
@@ -222,7 +177,7 @@ func (c *collector) satellites(m *types.Module) (files []companion) {
 	cultures, _ := os.ReadDir(folder) // A folder that cannot be listed shows none.
 	for _, culture := range cultures {
 		path := filepath.Join(folder, culture.Name(), filepath.Base(name)+".dll")
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if isRegular(path) {
 			files = append(files, companion{bundle.Assembly, culture.Name() + "/" + name, path})
 		}
 	}

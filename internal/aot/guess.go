@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/types"
 )
 
@@ -16,14 +17,17 @@ import (
 const maxGuessed = 8000
 
 type guesses struct {
-	// named is what the method being followed names.
-	named struct {
-		classes []*types.Type
-		texts   []string
-	}
+	named    named
 	generics []generic
 	isListed map[types.Member]bool
 	given    map[*types.Module]*typeSet // by the assembly that they were given to
+}
+
+// named is what the method being followed names.
+type named struct {
+	classes []*types.Type
+	texts   []string
+	loads   bool // see loadsByName
 }
 
 // generic is a class or a method that reflection may instantiate.
@@ -69,21 +73,33 @@ func (r *reach) followPlaceholder(class *types.Type, in *types.Method, d distanc
 	}
 }
 
-// followNames plans the members that a method names by a class and a literal.
-func (r *reach) followNames(d distance) {
-	classes, texts := r.named.classes, r.named.texts
-	r.named.classes, r.named.texts = nil, nil
+// followNames plans the members that a method names by a class and a literal, and the assemblies that it loads by one.
+func (r *reach) followNames(f *ir.Func, d distance) {
+	classes, texts, loads := r.named.classes, r.named.texts, r.named.loads
+	r.named = named{}
+	if !r.rt.IsLibrary(f.Method.Module) && (loads || slices.ContainsFunc(f.Sites, func(site ir.Site) bool { return loadsByName(site.Method) })) {
+		for _, text := range texts {
+			r.files.loadNamed(f.Method.Module, text)
+		}
+		r.addIncluded()
+	}
 	if len(classes) == 0 || len(texts) == 0 {
 		return
 	}
+	isText, seen := map[string]bool{}, map[*types.Type]bool{}
+	for _, text := range texts {
+		isText[text] = true
+	}
 	for _, class := range classes {
+		if seen[class] {
+			continue
+		}
+		seen[class] = true
 		for _, m := range class.Methods() {
-			isNamed := func(text string) bool { return m.Name == text || m.Name == "get_"+text }
 			// Overloads for each number of generic parameters tend to differ by a digit.
-			isFamily := func(text string) bool { return strings.TrimRight(m.Name, "0123456789") == text || m.Name == text }
-			if m.IsGeneric() && !class.IsOpen() && slices.ContainsFunc(texts, isFamily) {
+			if m.IsGeneric() && !class.IsOpen() && (isText[m.Name] || isText[strings.TrimRight(m.Name, "0123456789")]) {
 				r.list(m, generic{class: class, method: m})
-			} else if slices.ContainsFunc(texts, isNamed) {
+			} else if isText[m.Name] || isText[strings.TrimPrefix(m.Name, "get_")] {
 				r.reflect(m, d)
 			}
 		}

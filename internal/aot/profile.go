@@ -30,6 +30,12 @@ func identify(m *types.Module, role image.Role, _ image.Identity) image.Identity
 
 // Profile returns the profile of a runtime that has a Recorder.
 func Profile(rt *vm.Runtime) ([]byte, error) {
+	for _, m := range rt.Loader.Modules() {
+		// A reference lists an assembly that the program has only loaded by name.
+		if !rt.IsLibrary(m) && rt.IsNamed(m) {
+			_, _ = rt.Refer(rt.EntryModule(), types.AssemblyName{Name: m.Name()}) // It is loaded.
+		}
+	}
 	recording := rt.Recording()
 	if recording.IsEmpty() {
 		return nil, errors.New("no profile was recorded, because no code ran that can be stored")

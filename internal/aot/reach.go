@@ -27,25 +27,17 @@ const (
 	unnamedDistance distance = 8
 )
 
-// Generics are instantiated fully, so code can reach instances without end, or by the thousand
-// from a table of all primitive types. The JIT makes those past these limits, if they ever run.
-const (
-	maxSelfNesting      = 3   // of a generic type within its own arguments
-	maxNesting          = 12  // of any types
-	maxLibraryInstances = 128 // of one method, over the class library's own types
-)
-
 // reach is the state of the search.
 type reach struct {
 	rt    *vm.Runtime
 	files *collector
 
-	queue   [][]*types.Method // by distance
-	nearest distance          // no queue before this holds anything
-	planned map[*types.Method]distance
-	done    map[*types.Method]bool
-	// libraryInstances counts, by definition, those that maxLibraryInstances bounds.
-	libraryInstances map[*types.Method]int
+	queue       [][]*types.Method // by distance
+	nearest     distance          // no queue before this holds anything
+	planned     map[*types.Method]distance
+	done        map[*types.Method]bool
+	numIncluded int // of the collector's that are planned
+	limits      limits
 
 	// These are by the definition of a class or interface.
 	instances map[*types.Type][]instance
@@ -85,8 +77,8 @@ type pendingLink struct {
 func compileReachable(rt *vm.Runtime, main *types.Method, files *collector, progress func(done, total int)) {
 	r := &reach{
 		rt: rt, files: files, planned: map[*types.Method]distance{}, done: map[*types.Method]bool{},
-		libraryInstances: map[*types.Method]int{},
-		instances:        map[*types.Type][]instance{}, calls: map[*types.Type][]virtualCall{},
+		limits:    newLimits(rt),
+		instances: map[*types.Type][]instance{}, calls: map[*types.Type][]virtualCall{},
 		allocated: map[*types.Type]bool{}, called: map[callSite]bool{},
 		guesses: newGuesses(),
 	}
@@ -126,7 +118,7 @@ func (r *reach) plan(m *types.Method, d distance) {
 	if m.Module == r.files.program && len(m.Args)+len(m.Owner.Args) == 0 {
 		d = min(d, unnamedDistance) / 2 // People write the code that they run.
 	}
-	if known, ok := r.planned[m]; ok && (known <= d || r.done[m]) || !ok && !r.admit(m) {
+	if known, ok := r.planned[m]; ok && (known <= d || r.done[m]) || !ok && !r.limits.admit(m) {
 		return
 	}
 	r.enqueue(m, d)
@@ -137,45 +129,6 @@ func (r *reach) enqueue(m *types.Method, d distance) {
 		r.queue = append(r.queue, nil)
 	}
 	r.planned[m], r.queue[d], r.nearest = d, append(r.queue[d], m), min(r.nearest, d)
-}
-
-// admit applies the limits on generics to a method that is new.
-func (r *reach) admit(m *types.Method) bool {
-	if m == m.Definition {
-		return true
-	}
-	var path [maxNesting]*types.Type
-	if !nestsModestly(path[:0], m.Owner) || !nestsModestly(path[:0], m.Args...) {
-		return false
-	}
-	if !r.rt.IsOfLibrary(m) {
-		return true
-	}
-	r.libraryInstances[m.Definition]++
-	return r.libraryInstances[m.Definition] <= maxLibraryInstances
-}
-
-// nestsModestly checks types that lie within those of the definitions in path.
-func nestsModestly(path []*types.Type, list ...*types.Type) bool {
-	for _, t := range list {
-		parts, definition := t.Args, t.Definition
-		if t.Elem != nil {
-			parts, definition = []*types.Type{t.Elem}, nil
-		}
-		if len(parts) == 0 {
-			continue
-		}
-		repeats := 0
-		for _, outer := range path {
-			if outer == definition {
-				repeats++
-			}
-		}
-		if repeats >= maxSelfNesting || len(path) == maxNesting || !nestsModestly(append(path, definition), parts...) {
-			return false
-		}
-	}
-	return true
 }
 
 // next returns the nearest method that is not done, or nil.
@@ -194,7 +147,7 @@ func (r *reach) next() (*types.Method, distance) {
 // follow plans what a method's code leads to.
 func (r *reach) follow(f *ir.Func, from distance) {
 	r.followCatches(f, from)
-	defer r.followNames(from + overrideStep)
+	defer r.followNames(f, from+overrideStep)
 	for _, block := range f.Blocks {
 		d := from + callStep
 		if block.Weight == 0 {
@@ -227,6 +180,7 @@ func (r *reach) followValue(in *types.Method, v *ir.Value, d distance) {
 	case sym.Kind == ir.SymCall || sym.Kind == ir.SymFunction:
 		r.plan(sym.Method, d)
 		r.noteArguments(in, sym.Method)
+		r.named.loads = r.named.loads || loadsByName(sym.Method)
 	case sym.Kind == ir.SymMethodHandle && sym.Method != in && !sym.Method.IsPInvoke(): // These use their own.
 		r.reflect(sym.Method, d+overrideStep)
 	case v.Op == ir.OpCast:
@@ -283,7 +237,8 @@ func (r *reach) call(site callSite, d distance) {
 }
 
 func (r *reach) pair(receiver instance, call virtualCall) {
-	if !receiver.class.CanCastTo(call.method.Owner) {
+	// The overrides of a generic method are as many as classes times arguments.
+	if call.method.IsGeneric() && r.limits.isSpent() || !receiver.class.CanCastTo(call.method.Owner) {
 		return
 	}
 	target, err := types.ResolveVirtual(receiver.class, call.method)

@@ -3,6 +3,7 @@ package aot
 import (
 	"strings"
 
+	"github.com/cil/cil/internal/image"
 	"github.com/cil/cil/internal/ir"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
@@ -39,9 +40,7 @@ func (r *reach) addRoots(main *types.Method) {
 	if main == nil {
 		d = 0
 	}
-	for _, m := range append([]*types.Module{r.files.program}, r.files.included...) {
-		r.addAllMethods(m, d)
-	}
+	r.addAllMethods(r.files.program, d)
 	for _, m := range r.rt.Loader.Modules() {
 		if !r.rt.IsLibrary(m) {
 			r.addAttributes(m)
@@ -51,8 +50,33 @@ func (r *reach) addRoots(main *types.Method) {
 		}
 	}
 	if profile := r.rt.Config.Storage.Image; profile.IsProfile {
-		for _, id := range profile.Methods() {
-			r.enqueue(r.rt.Loader.MethodByID(id), 0)
+		r.addProfile(profile)
+	}
+	r.addIncluded()
+}
+
+func (r *reach) addProfile(profile *image.Image) {
+	hasMethods := map[*types.Module]bool{}
+	for _, id := range profile.Methods() {
+		m := r.rt.Loader.MethodByID(id)
+		r.enqueue(m, 0)
+		hasMethods[m.Module] = true
+	}
+	// The run could not list the methods of an assembly that it loaded by name.
+	for i := range profile.Modules {
+		if record := &profile.Modules[i]; record.Role == image.Referenced {
+			if m := r.files.loadIfPresent(profile.ModuleName(record)); m != nil && !hasMethods[m] {
+				r.files.include(m)
+			}
+		}
+	}
+}
+
+// addIncluded plans the program's assemblies that have been found, since the last call, to be loaded by name.
+func (r *reach) addIncluded() {
+	for ; r.numIncluded < len(r.files.included); r.numIncluded++ {
+		if m := r.files.included[r.numIncluded]; !r.rt.IsLibrary(m) {
+			r.addAllMethods(m, unnamedDistance)
 		}
 	}
 }

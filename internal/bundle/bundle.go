@@ -25,9 +25,11 @@ const (
 	Program   Kind = iota // the entry assembly, by its file's name
 	Assembly              // another of the program's, by the name that finds it
 	Framework             // one of .NET's class library, by its file's name; without any, the built-in library serves
-	Native                // a shared object, by its file's name
+	Native                // a shared object, by its path from the program's folder
 	Property              // of runtimeconfig.json
 	Code                  // an image, by the Version of the cil that compiled it
+	// NativeInFolder is a Native that needs others, or is needed by one, so that all must lie in one folder.
+	NativeInFolder
 )
 
 // Item is one part of a bundle.

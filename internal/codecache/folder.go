@@ -108,8 +108,10 @@ func (f Folder) trim() {
 	entries, partial, _ := f.list() // What cannot be listed or removed stays.
 	var total int64
 	for _, entry := range entries {
-		if total += entry.Size; total > f.Limit {
+		if total+entry.Size > f.Limit {
 			_ = os.Remove(entry.path)
+		} else {
+			total += entry.Size
 		}
 	}
 	for _, entry := range partial {
@@ -122,7 +124,7 @@ func (f Folder) trim() {
 // write replaces an entry. It does not wait for the disk: after a crash, the checksum tells.
 func (f Folder) write(name string, data []byte) error {
 	if int64(len(data)) > f.Limit {
-		return fmt.Errorf("%d KB of code do not fit in the cache", len(data)>>10)
+		return fmt.Errorf("%d KB of code do not fit in the cache: raise CIL_CACHE_MB", len(data)>>10)
 	}
 	if err := os.MkdirAll(f.Path, 0o700); err != nil {
 		return err

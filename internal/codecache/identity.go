@@ -31,12 +31,12 @@ func newIdentities() *identities {
 
 // identify is a vm.Storage's.
 func (x *identities) identify(m *types.Module, _ image.Role, known image.Identity) image.Identity {
-	data, stamp := m.File().Bytes(), x.trustedStamp(m.Path)
-	// What was assembled from text depends on more than its own file.
-	if !m.File().IsMapped() || stamp.Size != uint64(len(data)) {
-		stamp = image.Stamp{}
+	var stamp image.Stamp
+	// What was assembled from text is not mapped, and depends on more than its own file.
+	if info := m.File().Stat(); info != nil {
+		stamp = x.trust(m.Path, stampOfInfo(info))
 	}
-	return x.identity(stamp, known, func() []byte { return data })
+	return x.identity(stamp, known, m.File().Bytes)
 }
 
 // libraryIsCurrent checks an image against the class library's folder, and opens no file whose stamp it knows.
@@ -50,19 +50,19 @@ func (x *identities) libraryIsCurrent(im *image.Image, folder string) bool {
 			data, _ := os.ReadFile(path) // A failure gives another digest.
 			return data
 		}
-		return x.identity(x.trustedStamp(path), m.Identity, contents).Digest != m.Digest
+		stamp, _ := stampOf(path) // Zero is never trusted.
+		return x.identity(x.trust(path, stamp), m.Identity, contents).Digest != m.Digest
 	})
 }
 
-// trustedStamp returns a file's stamp, or zero if the file could change and keep it.
-func (x *identities) trustedStamp(path string) image.Stamp {
-	stamp, ok := stampOf(path)
+// trust notes a file's stamp and returns it, or zero if the file could change and keep it.
+func (x *identities) trust(path string, stamp image.Stamp) image.Stamp {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if _, seen := x.read[path]; !seen {
 		x.read[path] = stamp
 	}
-	if !ok || time.Since(time.Unix(0, int64(stamp.Changed))) <= settled {
+	if time.Since(time.Unix(0, int64(stamp.Changed))) <= settled {
 		return image.Stamp{}
 	}
 	return stamp
@@ -86,7 +86,7 @@ func (x *identities) identity(stamp image.Stamp, known image.Identity, contents 
 func (x *identities) restamp(im *image.Image) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if len(x.moved) == 0 {
+	if len(x.moved) == 0 || x.changedLocked() {
 		return false
 	}
 	im.Modules = slices.Clone(im.Modules)
@@ -102,6 +102,10 @@ func (x *identities) restamp(im *image.Image) bool {
 func (x *identities) filesChanged() bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	return x.changedLocked()
+}
+
+func (x *identities) changedLocked() bool {
 	for path, then := range x.read {
 		if now, _ := stampOf(path); now != then {
 			return true

@@ -15,10 +15,16 @@ func stampOf(path string) (image.Stamp, bool) {
 	if syscall.Stat(path, &s) != nil {
 		return image.Stamp{}, false
 	}
+	return stampFrom(&s), true
+}
+
+func stampOfInfo(info fs.FileInfo) image.Stamp { return stampFrom(info.Sys().(*syscall.Stat_t)) }
+
+func stampFrom(s *syscall.Stat_t) image.Stamp {
 	return image.Stamp{
 		Device: s.Dev, Inode: s.Ino, Size: uint64(s.Size),
 		Modified: uint64(s.Mtim.Nano()), Changed: uint64(s.Ctim.Nano()),
-	}, true
+	}
 }
 
 // buildID identifies the running executable by the hash that Go's linker puts in a note on its first page.

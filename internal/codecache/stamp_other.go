@@ -13,6 +13,8 @@ import (
 
 func stampOf(string) (image.Stamp, bool) { return image.Stamp{}, false }
 
+func stampOfInfo(fs.FileInfo) image.Stamp { return image.Stamp{} }
+
 func buildID() (string, bool) { return "", false }
 
 func openPrivate(string) (*os.File, fs.FileInfo) { return nil, nil }

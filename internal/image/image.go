@@ -174,6 +174,8 @@ func (l *Linked) FactsOf(class Class, id uint32) []Fact {
 // PageSize aligns an image in its file, and the parts of it that are mapped.
 const PageSize = 4096
 
+// magic ends in the version of the parts that a profile has, which users keep: the header, modules, catalogs
+// with their kinds of stub, methods and readings. A change to those needs a new version, and a way to read this one.
 const magic = "cilcode1"
 
 // part is a list that is stored as its memory.
@@ -223,7 +225,7 @@ const (
 
 func alignUp(n, align int) int { return (n + align - 1) &^ (align - 1) }
 
-// Encode returns the image as bytes, a whole number of pages. They mean something only to the same build of cil.
+// Encode returns the image as bytes, a whole number of pages. Its code means something only to the same build of cil.
 func (im *Image) Encode() []byte {
 	parts := im.parts(&[]Header{im.Header})
 	start := sizesOffset + 4*len(parts)

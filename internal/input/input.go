@@ -32,6 +32,7 @@ type Assembly struct {
 	IsText   bool
 	PDB      []byte    // for text: a portable PDB with the line of every instruction
 	Warnings diag.List // of the assembler
+	Included []string  // the other files that text names
 
 	symbols struct {
 		sync.Once
@@ -100,6 +101,12 @@ func parse(path string, data []byte, options asm.Options) (*Assembly, error) {
 	a := &Assembly{IsText: !bytes.HasPrefix(data, []byte("MZ"))}
 	if a.IsText {
 		options.IgnoreLines = true
+		if read := options.ReadFile; read != nil {
+			options.ReadFile = func(path string) ([]byte, error) {
+				a.Included = append(a.Included, path)
+				return read(path)
+			}
+		}
 		result, err := asm.Assemble(options, asm.Source{Name: path, Text: data})
 		if err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
+	"strings"
 
 	"github.com/cil/cil/internal/amd64"
 	"github.com/cil/cil/internal/bundle"
@@ -52,10 +53,12 @@ func mountBundle(b *bundle.Bundle, config *vm.Config) (err error) {
 		return assembly.File, assembly, nil
 	}
 	config.NativeFile = func(path string) (string, error) {
-		if folder := filepath.Dir(path); folder != config.Program && folder != filepath.Dir(config.Program) {
-			return "", nil
+		for _, folder := range [...]string{config.Program, filepath.Dir(config.Program)} {
+			if name, ok := strings.CutPrefix(path, strings.TrimSuffix(folder, string(filepath.Separator))+string(filepath.Separator)); ok {
+				return b.NativePath(filepath.ToSlash(name))
+			}
 		}
-		return b.NativePath(filepath.Base(path))
+		return "", nil
 	}
 	return nil
 }

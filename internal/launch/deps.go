@@ -66,7 +66,8 @@ func readDependencies(config *vm.Config, framework locate.Framework, file string
 func componentReader(framework locate.Framework) func(string) (map[string]string, []string, error) {
 	return func(assembly string) (map[string]string, []string, error) {
 		config := vm.Config{SearchPath: []string{filepath.Dir(assembly)}}
-		err := readDependencies(&config, framework, strings.TrimSuffix(assembly, filepath.Ext(assembly))+".deps.json")
+		_, file := hostFiles(assembly)
+		err := readDependencies(&config, framework, file)
 		return config.Assemblies, config.NativePath, err
 	}
 }

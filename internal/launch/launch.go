@@ -32,6 +32,8 @@ type Options struct {
 
 	// WithoutLines assembles text to the same bytes wherever it lies.
 	WithoutLines bool
+	// Read, if set, hears of the files of the program that are read, on any thread.
+	Read func(path string)
 	// Bundle, if set, supplies the Program, its class library and its code.
 	Bundle *bundle.Bundle
 	// Cache, if set, supplies compiled code, and gets what is new when the run ends.
@@ -123,6 +125,7 @@ func (o *Options) chooseLibrary(config *vm.Config) (vm.Library, string, error) {
 			if err := readHostFiles(config, framework); err != nil {
 				return nil, "", err
 			}
+			o.noteRead(hostFiles(config.Program))
 			config.Component = componentReader(framework)
 			library, err := dotnet.Open(framework)
 			return library, framework.Dir, err
@@ -147,6 +150,15 @@ func (o *Options) opener() func(string) (*metadata.File, vm.LineTable, error) {
 			return nil, nil, err
 		}
 		assembly.Warnings.Print(warnings)
+		o.noteRead(append(assembly.Included, path)...)
 		return assembly.File, assembly, nil
+	}
+}
+
+func (o *Options) noteRead(paths ...string) {
+	for _, path := range paths {
+		if o.Read != nil {
+			o.Read(path)
+		}
 	}
 }

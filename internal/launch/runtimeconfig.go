@@ -32,14 +32,19 @@ type runtimeConfig struct {
 	}
 }
 
+func hostFiles(program string) (settings, dependencies string) {
+	stem := strings.TrimSuffix(program, filepath.Ext(program))
+	return stem + ".runtimeconfig.json", stem + ".deps.json"
+}
+
 // readHostFiles applies NAME.runtimeconfig.json and NAME.deps.json, where they exist.
 func readHostFiles(config *vm.Config, framework locate.Framework) error {
 	if config.Program == "" {
 		return nil
 	}
-	stem := strings.TrimSuffix(config.Program, filepath.Ext(config.Program))
+	settings, dependencies := hostFiles(config.Program)
 	var file runtimeConfig
-	if err := readJSON(stem+".runtimeconfig.json", &file); err != nil {
+	if err := readJSON(settings, &file); err != nil {
 		return err
 	}
 	options := file.RuntimeOptions
@@ -58,7 +63,7 @@ func readHostFiles(config *vm.Config, framework locate.Framework) error {
 			return fmt.Errorf("%s: %w", config.Program, err)
 		}
 	}
-	return readDependencies(config, framework, stem+".deps.json")
+	return readDependencies(config, framework, dependencies)
 }
 
 // readJSON leaves value alone if there is no such file.

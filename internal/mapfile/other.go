@@ -2,12 +2,15 @@
 
 package mapfile
 
-import "os"
+import (
+	"io/fs"
+	"os"
+)
 
 // Open reads the file instead: on Windows a mapping would stop it from being replaced.
-func Open(path string) (data []byte, mapped bool, err error) {
+func Open(path string) (data []byte, mapped fs.FileInfo, err error) {
 	data, err = os.ReadFile(path)
-	return data, false, err
+	return data, nil, err
 }
 
 // Unmap releases data that Open mapped.

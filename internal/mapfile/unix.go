@@ -4,26 +4,27 @@ package mapfile
 
 import (
 	"io"
+	"io/fs"
 	"math"
 	"os"
 	"syscall"
 )
 
-// Open maps a regular file, and reads anything else, such as a pipe.
-func Open(path string) (data []byte, mapped bool, err error) {
+// Open maps a regular file, and reads anything else, such as a pipe. mapped describes the file, or is nil for a copy.
+func Open(path string) (data []byte, mapped fs.FileInfo, err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, false, err
+		return nil, nil, err
 	}
 	defer func() { _ = file.Close() }() // only read
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() <= math.MaxInt {
 		data, err = syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ, syscall.MAP_PRIVATE)
 		if err == nil {
-			return data, true, nil
+			return data, info, nil
 		}
 	}
 	data, err = io.ReadAll(io.LimitReader(file, math.MaxInt32))
-	return data, false, err
+	return data, nil, err
 }
 
 // Unmap releases data that Open mapped.

@@ -19,6 +19,9 @@ const (
 	minChance = 0.4
 	// maxCandidates bounds those that wait. The oldest are the least likely to matter.
 	maxCandidates = 512
+	// Each method that a thread needs lets the worker take on creditPerMethod more, saved up to maxCredit.
+	// Generics can lead it on without end.
+	creditPerMethod, maxCredit = 3, 256
 	// methodsPerCheck is how many the worker takes on before it looks at the machine's load again.
 	methodsPerCheck = 32
 	// restMethods is how many the threads compile before a worker that had no core tries again.
@@ -129,13 +132,14 @@ func (w *worker) hasCore() bool {
 
 // compileAhead runs on the worker.
 func (rt *Runtime) compileAhead(c candidate) {
-	if !rt.Config.Debug.Ahead && !rt.worker.hasCore() {
+	if rt.Config.Debug.Ahead == AheadIfIdle && !rt.worker.hasCore() {
 		return
 	}
 	result, slot := new(foreseen), &rt.methodInfo(c.method).foreseen
-	if !rt.isOfPlainModules(c.method) || !rt.mayRun(c.method.Module) || !slot.CompareAndSwap(nil, result) {
+	if rt.worker.credit.Load() <= 0 || !rt.isOfPlainModules(c.method) || !rt.mayRun(c.method.Module) || !slot.CompareAndSwap(nil, result) {
 		return
 	}
+	rt.worker.credit.Add(-1)
 	rt.worker.isAhead = true
 	var object *engine.Object
 	fault := capture(func() {
@@ -157,6 +161,9 @@ func (rt *Runtime) compileAhead(c candidate) {
 
 // takeForeseen returns the code that the worker has made for a method, or nil.
 func (rt *Runtime) takeForeseen(m *types.Method) *engine.Object {
+	if credit := &rt.worker.credit; credit.Load() < maxCredit {
+		credit.Add(creditPerMethod)
+	}
 	result := rt.methodInfo(m).foreseen.Swap(&demanded)
 	if result == nil || result == &demanded {
 		return nil
@@ -175,14 +182,19 @@ func (rt *Runtime) takeForeseen(m *types.Method) *engine.Object {
 
 // isPlain reports whether a module's name finds it. Those of load contexts, and those being emitted, are not.
 func (rt *Runtime) isPlain(m *types.Module) bool {
-	return rt.IsLibrary(m) || rt.moduleInfo(m).fromFile && rt.assemblies.named(m.Name()) == m
+	return rt.IsLibrary(m) || rt.moduleInfo(m).fromFile && rt.IsNamed(m)
 }
 
 func (rt *Runtime) isOfPlainModules(m *types.Method) bool { return isMadeOf(m, rt.isPlain) }
 
+// isLookingAhead reports whether the caller is the worker, at a method that may never run.
+func (rt *Runtime) isLookingAhead() bool {
+	return rt.worker.id.Load() == goroutine.ID() && rt.worker.isAhead
+}
+
 // declineUnlessHarmless stops the worker at a reference that would load one of the program's assemblies, or run its handlers.
 func (rt *Runtime) declineUnlessHarmless(from *types.Module, name types.AssemblyName) {
-	if rt.worker.id.Load() != goroutine.ID() || !rt.worker.isAhead {
+	if !rt.isLookingAhead() {
 		return
 	}
 	if name.IsFile || name.Culture != "" || !rt.isPlain(from) {

@@ -105,7 +105,7 @@ func (rt *Runtime) compileQuickly(m *types.Method) *compiledCode {
 	if !rt.looksAhead {
 		return rt.compile(m, options, nil)
 	}
-	if rt.Config.Debug.Ahead {
+	if rt.Config.Debug.Ahead == AheadAndWait {
 		defer rt.awaitWorker()
 	}
 	return rt.compile(m, options, rt.takeForeseen(m))
@@ -121,7 +121,7 @@ func (rt *Runtime) compile(m *types.Method, options translate.Options, object *e
 		show = rt.foresee()
 	}
 	var code *compiledCode
-	for ; code == nil; object = nil {
+	for ; code == nil; object = nil { // A second round comes only after String.Intern: see install.
 		if object == nil {
 			object = rt.generate(m, options, show)
 		}

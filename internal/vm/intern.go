@@ -6,6 +6,8 @@ import (
 
 	"github.com/cil/cil/internal/heap"
 	"github.com/cil/cil/internal/ir"
+	"github.com/cil/cil/internal/types"
+	"github.com/cil/cil/metadata"
 )
 
 // Each text has one interned string (III.4.16). If code asked first, it is a frozen literal. If
@@ -48,4 +50,25 @@ func (rt *Runtime) missesInterned(symbols []ir.Symbol) bool {
 // readsInterned reports whether code is right only for a run that has interned the same strings.
 func readsInterned(symbols []ir.Symbol) bool {
 	return slices.ContainsFunc(symbols, func(sym ir.Symbol) bool { return sym.Kind == ir.SymInterned })
+}
+
+// modulesThatIntern returns those of the program that could tell if their literals were interned before their code ran.
+func (rt *Runtime) modulesThatIntern() map[*types.Module]bool {
+	interns := map[*types.Module]bool{}
+	for _, m := range rt.Loader.Modules() {
+		if rt.IsLibrary(m) {
+			continue
+		}
+		for row := range m.File().RowCount(metadata.TableMemberRef) {
+			ref := m.File().MemberRef(row + 1)
+			if (ref.Name == "Intern" || ref.Name == "IsInterned") && m.File().Name(ref.Parent) == "String" {
+				interns[m] = true
+			}
+		}
+	}
+	return interns
+}
+
+func hasLiteral(symbols []ir.Symbol) bool {
+	return slices.ContainsFunc(symbols, func(sym ir.Symbol) bool { return sym.Kind == ir.SymString })
 }

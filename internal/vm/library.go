@@ -11,7 +11,7 @@ import (
 // _innerException and _stackTrace; Delegate's _target, _methodPtr and
 // _methodPtrAux; MulticastDelegate's _invocationList and _invocationCount.
 type Library interface {
-	// Load adds the core module to rt.Loader and returns it. No managed code can run yet.
+	// Load adds the core module, with AddLibraryModule as for all its others, and returns it. No managed code can run yet.
 	Load(rt *Runtime) (*types.Module, error)
 	// Assembly returns one of the library's own assemblies, or nil. The runtime remembers the answer.
 	Assembly(name types.AssemblyName) (*types.Module, error)

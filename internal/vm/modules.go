@@ -113,10 +113,20 @@ func (rt *Runtime) AddModule(file *metadata.File, path string, lines LineTable) 
 	return m
 }
 
+// AddLibraryModule makes a module of the class library, whose types and accesses are not checked.
+func (rt *Runtime) AddLibraryModule(file *metadata.File, path string) *types.Module {
+	m := rt.Loader.AddModule(file, path)
+	rt.moduleInfos.Set(m.ID, &moduleInfo{trusted: true})
+	return m
+}
+
 // Register lets references to a module's name find it, unless they already find another.
 func (rt *Runtime) Register(m *types.Module) (registered bool) {
 	return rt.assemblies.name(m.Name(), m) == m
 }
+
+// IsNamed reports whether references to a module's name find it.
+func (rt *Runtime) IsNamed(m *types.Module) bool { return rt.assemblies.named(m.Name()) == m }
 
 // Refer finds an assembly as a reference in a module's metadata does.
 func (rt *Runtime) Refer(from *types.Module, name types.AssemblyName) (*types.Module, error) {
@@ -180,9 +190,6 @@ func (rt *Runtime) searchAssembly(from *types.Module, name types.AssemblyName, k
 	if key != name.Name {
 		folders = satelliteFolders(folders, name.Culture)
 	} else if m, err := rt.Library.Assembly(name); m != nil || err != nil {
-		if m != nil && rt.moduleInfos.Get(m.ID) == nil {
-			rt.moduleInfos.Publish(m.ID, &moduleInfo{trusted: true})
-		}
 		if m != nil && rt.stored != nil {
 			rt.stored.bind(m, image.Library, m.Name())
 		}

@@ -24,11 +24,7 @@ type sampleSite struct {
 }
 
 func (rt *Runtime) profileOf(m *types.Method) *methodProfile {
-	slot := &rt.methodInfo(m).profile
-	if slot.Load() == nil {
-		slot.CompareAndSwap(nil, new(methodProfile))
-	}
-	return slot.Load()
+	return lazily(&rt.methodInfo(m).profile, func() *methodProfile { return new(methodProfile) })
 }
 
 // counter resolves a SymCounter.

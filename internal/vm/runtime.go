@@ -131,7 +131,7 @@ func New(config Config, library Library, backEnd engine.Engine) (*Runtime, error
 		stopped: make(chan struct{}, 1), libraryStarted: make(chan struct{}), closing: make(chan struct{}),
 	}
 	rt.threads.users = 1
-	rt.looksAhead = (runtime.GOMAXPROCS(0) > 1 || config.Debug.Ahead) && config.Tracer == nil && config.Debug.Dump == ""
+	rt.looksAhead = (runtime.GOMAXPROCS(0) > 1 || config.Debug.Ahead != AheadIfIdle) && config.Tracer == nil && config.Debug.Dump == ""
 	rt.Loader = types.NewLoader(rt.Refer)
 	rt.Loader.Trusted = rt.IsLibrary
 	var err error
@@ -163,7 +163,6 @@ func (rt *Runtime) loadCore() error {
 	if err != nil {
 		return err
 	}
-	rt.moduleInfos.Set(core.ID, &moduleInfo{trusted: true})
 	rt.assemblies.name(core.Name(), core)
 	if err := rt.openStorage(core); err != nil {
 		return err

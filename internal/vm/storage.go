@@ -177,8 +177,11 @@ func (rt *Runtime) installStored(m *types.Method) *compiledCode {
 	s := rt.stored
 	object := s.Outline(m.ID)
 	object.Symbols = s.Symbols(m.ID)
-	s.installed.Add(1)
-	return rt.install(m, object, false)
+	code := rt.install(m, object, false)
+	if code != nil {
+		s.installed.Add(1)
+	}
+	return code
 }
 
 // site returns the CIL instruction at a position in some code. Stored code's are looked up only when they are needed.

@@ -28,11 +28,13 @@ func (rt *Runtime) linkStorage() {
 	if s == nil || !ok || s.options.Linked == nil || !s.current || s.IsLinked {
 		return
 	}
-	careful := rt.hasInitializers()
+	careful, interns := rt.hasInitializers(), rt.modulesThatIntern()
 	for _, id := range s.Methods() {
 		// What fails here fails again if it is ever needed, and then says why.
 		_ = attempt(func() {
-			if m := rt.Loader.MethodByID(id); !careful || len(rt.awaitedModules(m, s.Symbols(id))) == 0 {
+			m := rt.Loader.MethodByID(id)
+			waits := careful && len(rt.awaitedModules(m, s.Symbols(id))) > 0 || interns[m.Module] && hasLiteral(s.Symbols(id))
+			if !waits {
 				code := rt.installStored(m)
 				rt.methodInfo(m).code.Store(code)
 				rt.publish(code)

@@ -39,7 +39,7 @@ func isMadeOf(m *types.Method, suits func(*types.Module) bool) bool {
 
 // RecordLink notes something that a linked image should have ready.
 func (rt *Runtime) RecordLink(kind image.LinkKind, class *types.Type, of uint32) {
-	if s := rt.stored; s != nil && !s.programUnsound.Load() && !s.libraryUnsound.Load() {
+	if s := rt.stored; s != nil && !s.programUnsound.Load() && !s.libraryUnsound.Load() && !rt.isLookingAhead() {
 		s.record(func() { s.links = append(s.links, image.Link{Kind: kind, Type: class.ID, Of: of}) })
 	}
 }

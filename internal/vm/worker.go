@@ -17,6 +17,7 @@ type worker struct {
 	working    bool
 
 	id        atomic.Uintptr // of its goroutine
+	credit    atomic.Int32   // see creditPerMethod
 	rest      atomic.Int32   // see restMethods
 	compilers compilerPool
 
@@ -89,7 +90,7 @@ func (rt *Runtime) runOptimizer(job func()) {
 	}
 }
 
-// awaitWorker lets the worker get as far ahead as it can, for Debug.Ahead.
+// awaitWorker lets the worker get as far ahead as it can, for AheadAndWait.
 func (rt *Runtime) awaitWorker() {
 	for w, working := &rt.worker, true; working; runtime.Gosched() {
 		w.mu.Lock()

@@ -40,7 +40,7 @@ func (l *Library) Load(rt *vm.Runtime) (*types.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.rt, l.module = rt, rt.Loader.AddModule(file, "")
+	l.rt, l.module = rt, rt.AddLibraryModule(file, "")
 	for _, natives := range [...]corelib.Natives{
 		l.consoleNatives(), l.environmentNatives(), l.enumNatives(), objectNatives(), typeNatives(), delegateNatives(),
 		stringNatives(), searchNatives(), builderNatives(), arrayNatives(), primitiveNatives(), charNatives(), mathNatives(),

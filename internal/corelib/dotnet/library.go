@@ -39,7 +39,8 @@ type Library struct {
 	table  corelib.Table
 	linker *interop.Linker
 
-	assemblies sync.Map // a file's name to its *types.Module
+	loading    sync.Mutex
+	assemblies map[string]*types.Module // by file name
 	fileNames  func() []string
 	open       func(path string) (*metadata.File, error)
 
@@ -103,8 +104,8 @@ func (l *Library) Load(rt *vm.Runtime) (*types.Module, error) {
 	bindDiagnostics(t)
 	bindEventSources(t)
 
-	core := rt.Loader.AddModule(l.core, l.core.Path)
-	l.assemblies.Store(coreName+".dll", core)
+	core := rt.AddLibraryModule(l.core, l.core.Path)
+	l.assemblies = map[string]*types.Module{coreName + ".dll": core}
 	return core, nil
 }
 
@@ -126,15 +127,18 @@ func (l *Library) Assembly(name types.AssemblyName) (*types.Module, error) {
 }
 
 func (l *Library) loadFile(name string) (*types.Module, error) {
-	if m, ok := l.assemblies.Load(name); ok {
-		return m.(*types.Module), nil
+	l.loading.Lock()
+	defer l.loading.Unlock()
+	if m := l.assemblies[name]; m != nil {
+		return m, nil
 	}
 	file, err := l.open(filepath.Join(l.folder, name))
 	if err != nil {
 		return nil, err
 	}
-	m, _ := l.assemblies.LoadOrStore(name, l.rt.Loader.AddModule(file, file.Path))
-	return m.(*types.Module), nil
+	m := l.rt.AddLibraryModule(file, file.Path)
+	l.assemblies[name] = m
+	return m, nil
 }
 
 // listFiles returns the names of the library's assemblies.

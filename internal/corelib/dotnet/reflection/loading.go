@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
-	"slices"
 	"strings"
 	"unsafe"
 
@@ -98,16 +97,17 @@ func (r *Reflector) contextAt(handle uintptr) *loadContext {
 	return context.(*loadContext)
 }
 
-// returnLoaded fills a result with what load finds, and announces it if it is new.
+// returnLoaded fills a result with what load finds, and announces it if the program has not seen it.
+// Whether it was open before does not count: stored code and compiling ahead change that from run to run.
 func (r *Reflector) returnLoaded(c *vm.Call, result int, load func() *types.Module) {
-	known := len(c.Loader.Modules())
 	m := load()
 	if m == nil {
 		return
 	}
+	isNew := r.state(m).assembly.get(c.Thread) == 0 && m != c.Loader.CoreModule() && m != c.EntryModule()
 	object := r.AssemblyObject(c.Thread, m)
 	qcall.SetObject(c, result, object)
-	if slices.Contains(c.Loader.Modules()[known:], m) && qcall.Static(c.Thread, contextClass, "AssemblyLoad") != 0 {
+	if isNew && qcall.Static(c.Thread, contextClass, "AssemblyLoad") != 0 {
 		c.Call(c.CoreMethod(contextClass, "OnAssemblyLoad", 1), uint64(object))
 	}
 }
