@@ -9,15 +9,17 @@ import (
 )
 
 // What reflection will call cannot be known without running the program, but its habits can. Code
-// that finds a member names the class with typeof and the member with a literal. Code that makes
-// a generic instance, as a serialiser does, makes it over the types that the program gave it and
-// the types of their properties. A wrong guess costs only room.
+// that finds a member names the class with typeof and the member with a literal. A container
+// of services constructs the classes that code names with typeof. Code that makes a generic
+// instance, as a serialiser does, makes it over the types that the program gave it and the
+// types of their properties. A wrong guess costs only room.
 
-// maxGuessed bounds the methods that guessed instances lead to.
-const maxGuessed = 8000
+// The methods that guesses lead to are at most minGuessed, or half as many as the others.
+const minGuessed = 8000
 
 type guesses struct {
 	named    named
+	services []*types.Type // classes that a container may construct, and that are not planned yet
 	generics []generic
 	isListed map[types.Member]bool
 	given    map[*types.Module]*typeSet // by the assembly that they were given to
@@ -58,6 +60,8 @@ func (r *reach) followTypeOf(class *types.Type, in *types.Method, d distance) {
 		r.named.classes = append(r.named.classes, class)
 		if class.IsGenericDefinition() && class.Module == in.Module && !class.IsAbstract() {
 			r.list(class, generic{class: class})
+		} else if class.Kind == types.Class && !class.IsOpen() && !class.IsAbstract() && class.Module != core && !r.isListed[class] {
+			r.isListed[class], r.services = true, append(r.services, class)
 		}
 	}
 }
@@ -153,8 +157,13 @@ func (r *reach) addParts(s *typeSet, t *types.Type) {
 	}
 }
 
-// guess plans the next instance of each generic that has one, and reports whether any had.
+// guess plans the new services and the next instance of each generic, and reports whether there were any.
 func (r *reach) guess() (more bool) {
+	for _, class := range r.services {
+		r.construct(class, 0)
+		more = true
+	}
+	r.services = nil
 	for i := range r.generics {
 		g := &r.generics[i]
 		switch given := r.given[g.class.Module]; {

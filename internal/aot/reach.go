@@ -84,7 +84,7 @@ func compileReachable(rt *vm.Runtime, main *types.Method, files *collector, prog
 	}
 	r.addRoots(main)
 	r.compileUntil(math.MaxInt, progress)
-	for limit := len(r.done) + maxGuessed; len(r.done) < limit && r.guess(); {
+	for limit := len(r.done) + max(minGuessed, len(r.done)/2); len(r.done) < limit && r.guess(); {
 		r.compileUntil(limit, progress)
 	}
 	for _, l := range r.links {

@@ -27,7 +27,7 @@ func (r *reach) construct(class *types.Type, d distance) {
 	r.allocate(class, d)
 	r.plan(class.Initializer(), d)
 	for _, ctor := range class.MethodsNamed(".ctor") {
-		if r.plan(ctor, d); len(class.Args) > 0 {
+		if r.plan(ctor, d); class.Module != r.rt.Loader.CoreModule() || len(class.Args) > 0 {
 			r.reflect(ctor, d)
 		}
 	}

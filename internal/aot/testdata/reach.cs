@@ -38,6 +38,7 @@ static class Program
                 Console.WriteLine(Deepen<int>(20));
                 break;
             case "json":
+                Console.WriteLine(Activator.CreateInstance(typeof(UriBuilder)));
                 Console.WriteLine(JsonSerializer.Serialize(new Order { Lines = { new("pen", 2) }, Day = DayOfWeek.Monday }));
                 break;
         }
