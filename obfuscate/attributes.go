@@ -1,7 +1,6 @@
 package obfuscate
 
 import (
-	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -164,32 +163,4 @@ func qualifiedName(t *edit.TypeDef) string {
 func (use *attributeUse) is(namespace, name string) bool {
 	ownNamespace, ownName := use.TypeName()
 	return ownName == name && ownNamespace == namespace
-}
-
-// keepBlobNames keeps the types that a blob which cannot be rewritten may name.
-func (p *program) keepBlobNames(blob []byte, why string) {
-	if len(blob) < 2 || !bytes.ContainsFunc(blob, unicode.IsLetter) {
-		return
-	}
-	text := strings.ReplaceAll(string(blob), "\x00", "") // it may be UTF-16
-	for _, t := range p.types {
-		name := qualifiedName(t)
-		if t.Enclosing != nil {
-			name = "+" + name
-		}
-		if endsWord(text, name) {
-			p.keepWhole(t, why)
-		}
-	}
-}
-
-// endsWord reports whether name occurs in text with no lower-case letter after it. What precedes
-// it may be a length, and what follows the next argument, so no more can be asked.
-func endsWord(text, name string) bool {
-	for found := name != ""; found; {
-		if _, text, found = strings.Cut(text, name); found && (text == "" || text[0] < 'a' || text[0] > 'z') {
-			return true
-		}
-	}
-	return false
 }

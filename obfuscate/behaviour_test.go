@@ -106,15 +106,43 @@ func TestProgramsBehaveTheSame(t *testing.T) {
 	}
 	h.do(t, run...)
 	for _, before := range programs {
-		name, want := filepath.Base(filepath.Dir(before)), string(must(os.ReadFile(before+".out")))
-		if strings.Contains(want, "unhandled: ") {
-			t.Errorf("%s fails as it is: %s", name, want)
-			continue
-		}
-		for _, kind := range []string{"hidden", "unaided"} {
-			if got := string(must(os.ReadFile(variant(before, kind) + ".out"))); got != want {
-				t.Errorf("%s, %s:\ngot  %q\nwant %q", name, kind, got, want)
+		checkSameOutput(t, before, "hidden", "unaided")
+	}
+}
+
+func TestNeighboursBehaveTheSame(t *testing.T) {
+	h := newHost(t)
+	programs, run := h.compileSections(t, "neighbours.cs"), []string{"run"}
+	others := map[string]string{"p.dll": "lib.dll", "lib.dll": "p.dll"}
+	for _, program := range programs {
+		run = append(run, program)
+		for name, other := range others {
+			from, to := filepath.Dir(program), filepath.Dir(variant(program, "only "+name))
+			before, after := filepath.Join(from, name), filepath.Join(to, name)
+			users := obfuscate.FindUsers([]*edit.Module{must(edit.Open(before))}, from)
+			result := obfuscateFile(t, before, after, obfuscate.Options{Users: users, Resolver: edit.NewFolderResolver(from)})
+			if err := os.WriteFile(filepath.Join(to, other), must(os.ReadFile(filepath.Join(from, other))), 0o600); err != nil {
+				t.Fatal(err)
 			}
+			checkHidden(t, before, after, result)
+			run = append(run, filepath.Join(to, "p.dll"))
+		}
+	}
+	h.do(t, run...)
+	for _, program := range programs {
+		checkSameOutput(t, program, "only p.dll", "only lib.dll")
+	}
+}
+
+func checkSameOutput(t *testing.T, program string, variants ...string) {
+	name, want := filepath.Base(filepath.Dir(program)), string(must(os.ReadFile(program+".out")))
+	if strings.Contains(want, "unhandled: ") {
+		t.Errorf("%s fails as it is: %s", name, want)
+		return
+	}
+	for _, kind := range variants {
+		if got := string(must(os.ReadFile(variant(program, kind) + ".out"))); got != want {
+			t.Errorf("%s, %s:\ngot  %q\nwant %q", name, kind, got, want)
 		}
 	}
 }

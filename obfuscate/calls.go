@@ -31,15 +31,20 @@ func (c *call) want(d demand, nodes ...*node) {
 }
 
 func (c *call) external(m edit.Method) *node {
-	if c.callee = c.analysis.callee(m); c.complains != 0 {
+	c.callee = c.analysis.callee(m)
+	result := c.rule(c)
+	if c.complains != 0 {
 		shown, d, a := slices.Concat([]*node{c.this}, c.args, c.generics.ofMethod), c.complains, c.analysis
+		if c.library == reflection && c.pool(c.sig.Return) == c.members { // an ambiguous match is quoted
+			shown = append(shown, result)
+		}
 		c.connect(c.failures, &node{react: func(_ demand, why string) {
 			for _, n := range shown {
 				a.demand(n, d, why)
 			}
 		}})
 	}
-	return c.rule(c)
+	return result
 }
 
 func (c *call) result() *node {
@@ -105,15 +110,6 @@ func (c *call) hideArguments() {
 	}
 }
 
-// mentions reports whether a type is, or is built from, a generic parameter. A negative number means any.
-func mentions(s *edit.Sig, kind metadata.ElementType, number int) bool {
-	if s.Kind == kind {
-		return number < 0 || int(s.Number) == number
-	}
-	return s.Elem != nil && mentions(s.Elem, kind, number) ||
-		slices.ContainsFunc(s.Args, func(arg *edit.Sig) bool { return mentions(arg, kind, number) })
-}
-
 // keyed covers the methods of dictionaries whose exceptions quote a key.
 func (c *call) keyed() *node {
 	c.connect(c.failures, derived.of(at(c.generics.ofType, 0), at(c.generics.ofMethod, max(len(c.generics.ofMethod)-2, 0))))
@@ -162,7 +158,8 @@ func (c *call) toString() *node {
 	return c.anyString
 }
 
-func (c *call) reflective() *node {
+// unknown covers a library that may do anything with what it is given.
+func (c *call) unknown() *node {
 	const all = reflected | byName | asText | ofInstance
 	c.want(all, slices.Concat(c.generics.ofType, c.generics.ofMethod)...)
 	for i, arg := range c.args {
@@ -180,11 +177,8 @@ func (c *call) reflective() *node {
 		case namespace == "System" && oneOf(name, "Delegate MulticastDelegate"): // only reflection can call it
 			c.want(byName, c.delegates)
 		case c.sig.Params[i].Kind == metadata.ElemString && arg != nil:
-			texts, _ := literals(arg)
-			for _, text := range texts {
-				c.findNamed(text, false, c.why())
-				c.want(reflected, c.findNamed(text, true, c.why()))
-			}
+			c.want(lookedUp, c.spellingOf(arg).members)
+			c.want(reflected, c.spellingOf(arg).types)
 		}
 	}
 	if c.owner == "AppDomain" && strings.HasPrefix(c.name, "CreateInstance") || strings.HasPrefix(c.owner, "CustomAttribute") {
@@ -199,5 +193,5 @@ func (c *call) dynamic() *node {
 		return c.blind()
 	}
 	c.want(reflected|asText, c.objects, c.members)
-	return c.reflective()
+	return c.unknown()
 }

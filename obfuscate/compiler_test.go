@@ -62,22 +62,17 @@ func TestTheCSharpCompiler(t *testing.T) {
 	for _, m := range modules {
 		before.add(m.Types, true)
 	}
-	owners := qualifiedMembers(modules)
-	reasons := map[string]string{}
-	for _, kept := range must(obfuscate.Modules(modules, obfuscate.Options{})).Kept {
-		reasons[kept.Name] = kept.Reason
-	}
-	var gone, inherited int
+	wantWarnings(t, must(obfuscate.Modules(modules, obfuscate.Options{})), "Authenticode", "ReadyToRun")
+	gone := 0
 	for name, old := range before {
-		if why := reasons[owners[name]]; *name != old {
+		if *name != old {
 			gone++
-		} else if why == "other assemblies can see it" || why == "it overrides or implements a method of another assembly" {
-			inherited++ // it is the name of the public method that this one overrides
 		}
 	}
-	t.Logf("%d of %d names are gone; %d more are those of public methods", gone, len(before), inherited)
-	if own := len(before) - inherited; 10*gone < 9*own {
-		t.Errorf("only %d of %d names are gone", gone, own)
+	t.Logf("%d of %d names are gone", gone, len(before))
+	const floor = 80 // per cent: the slack is for another version of the compiler, and for keeping more where that is safer
+	if 100*gone < floor*len(before) {
+		t.Errorf("under %d%% of the names are gone", floor)
 	}
 
 	for _, m := range modules {
@@ -97,26 +92,6 @@ func TestTheCSharpCompiler(t *testing.T) {
 	if result := runDotnet(t, append([]string{testenv.Csc(t)}, args...)...); result.Status != 0 || !bytes.Equal(got, must(os.ReadFile(filepath.Join(dir, "p.dll")))) {
 		t.Errorf("the compiler's output has changed: %v", result)
 	}
-}
-
-// qualifiedMembers gives each method, property and event its name in the report.
-func qualifiedMembers(modules []*edit.Module) map[*string]string {
-	names := map[*string]string{}
-	for _, m := range modules {
-		for t := range m.AllTypes() {
-			prefix := t.String() + "::"
-			for _, method := range t.Methods {
-				names[&method.Name] = prefix + method.Name
-			}
-			for _, p := range t.Properties {
-				names[&p.Name] = prefix + p.Name
-			}
-			for _, e := range t.Events {
-				names[&e.Name] = prefix + e.Name
-			}
-		}
-	}
-	return names
 }
 
 func BenchmarkTheCSharpCompiler(b *testing.B) {

@@ -18,6 +18,7 @@ func (a *analysis) declare(t *edit.TypeDef) {
 		}
 	}
 	a.inheritGenerics(t)
+	a.handOut(t)
 	for _, ancestor := range a.ancestry(t) {
 		switch {
 		case a.owns(ancestor):
@@ -57,11 +58,11 @@ func (a *analysis) declare(t *edit.TypeDef) {
 }
 
 func (a *analysis) declareMethod(m *edit.MethodDef, c context) {
-	root, kept := a.slot(m), a.kept[&m.Name]
+	root, kept := a.slot(m), a.causes[&m.Name]
 	if root != m {
 		a.inheritArguments(m, root)
 	}
-	if isVirtual(m) || kept != "" && kept != whyRuntime {
+	if isVirtual(m) || kept&^forRuntime != 0 {
 		a.poolParameters(m)
 	}
 	if a.bodies[m] == nil && m.Flags&metadata.MethodAbstract == 0 { // the runtime passes its arguments on
@@ -71,10 +72,7 @@ func (a *analysis) declareMethod(m *edit.MethodDef, c context) {
 			}
 		}
 	}
-	if kept == whyVisible && a.pool(m.Sig.Return) == a.objects && !a.hasProgram() {
-		a.demand(a.parameter(m, 0, c), asText|serialised, "a caller of "+m.String()+" may print or serialise it")
-	}
-	if (kept != "" || !a.owns(root.Owner)) && !isToString(m) || m == m.Owner.Module().EntryPoint {
+	if (kept != 0 || !a.owns(root.Owner)) && !isToString(m) || m == m.Owner.Module().EntryPoint {
 		a.reach(m)
 	}
 	// That of a class of lambdas only makes an instance, and so never fails.

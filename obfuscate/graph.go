@@ -19,17 +19,23 @@ import (
 // Those that go anywhere else join a pool, and whatever comes from anywhere else is of that pool.
 // Only methods that can run are scanned. Stack traces have a graph of their own; see traces.go.
 
-type demand uint8
+type demand uint16
 
 const (
-	asText     demand = 1 << iota // its ToString is used
-	ofInstance                    // it is a Type, and the ToString of an instance is used
-	ofDefault                     // likewise for a new instance, which for an enum is zero
-	byName                        // the name of its type is read
-	reflected                     // its members are listed
-	serialised                    // its fields and properties are listed
-	asManager                     // a ResourceManager finds its resource by the type's name
-	asScope                       // a resource is looked for in the type's namespace
+	asText       demand = 1 << iota // its ToString is used
+	ofInstance                      // it is a Type, and the ToString of an instance is used
+	ofDefault                       // likewise for a new instance, which for an enum is zero
+	byName                          // the name of its type is read
+	reflected                       // its members are listed
+	serialised                      // its fields and properties are listed
+	asManager                       // a ResourceManager finds its resource by the type's name
+	asScope                         // a resource is looked for in the type's namespace
+	handedOut                       // code that is not given has it, and may print it or serialise its public data
+	byConvention                    // likewise, and a framework may call its public methods by name
+	lookedUp                        // it is the spelling of a name that is looked up
+
+	demandBits = iota
+	showsName  = asText | byName | reflected
 )
 
 // A view says what a node is to its sources, and so what its text shows of them.
@@ -49,7 +55,7 @@ const (
 // through returns what one demand on a node asks of its sources.
 func (v view) through(d demand) demand {
 	switch {
-	case d == 0:
+	case d == 0, v == namesOnly && d == handedOut:
 		return 0
 	case v == namesOnly, (v == theType || v == anyType) && d == asText:
 		return byName
@@ -67,11 +73,12 @@ func (v view) through(d demand) demand {
 
 type node struct {
 	sources []*node
-	why     *[8]string // for each bit of wanted
-	sink    *node      // where values that are stored in it go, if they matter
-	takes   *node      // for a generic instance, the pool of a type argument
-	casts   *node      // for a generic parameter, what is cast to it
+	why     *[demandBits]string // for each bit of wanted
+	sink    *node               // where values that are stored in it go, if they matter
+	takes   *node               // for a generic instance, the pool of a type argument
+	casts   *node               // for a generic parameter, what is cast to it
 	literal *edit.Instruction
+	spelled *spelling // for a string that something is looked up by
 	def     *edit.TypeDef
 	react   func(d demand, why string)
 
@@ -87,7 +94,6 @@ type analysis struct {
 	objects, members, anyString *node // the pools
 	bothPools                   *node // leads to objects and to members
 	allTypes, delegates, frames *node
-	spelledTypes                *node // those with a name that source code can have
 	exceptions                  *node
 	failures                    *node // what the messages of the runtime's exceptions can show
 	castFailures                *node // the part of that which comes from casts
@@ -105,12 +111,14 @@ type analysis struct {
 	callees                 map[edit.Method]*callee
 	named                   map[nameKey][]namedMember
 	found                   map[nameKey]*node
-	lookups                 []lookup
+	spellingEdges           []spellingEdge // those still to follow
+	bindsAllTypes           bool           // see bindAllTypes
 	resources               resourceUse
 	pending                 []pendingDemand
 	reflectedOn             map[*string]*node // by the name of a field or method that reflection can use: what it leads to
 	reached, reachedSlots   map[*edit.MethodDef]bool
 	live                    []*edit.MethodDef // those reached, in order
+	listsHandedOut          string            // why all members of what is handed out may be listed, if they may
 	seesLiterals            string            // why literals must stay as they are, if they must
 }
 
@@ -137,7 +145,7 @@ func (a *analysis) demand(n *node, d demand, why string) {
 	}
 	fresh := d &^ n.wanted
 	if n.wanted |= fresh; n.why == nil {
-		n.why = new([8]string)
+		n.why = new([demandBits]string)
 	}
 	for bit := range n.why {
 		if fresh&(1<<bit) != 0 {
@@ -157,6 +165,9 @@ func (a *analysis) connect(n, source *node) {
 	if source != nil && source != n && (len(n.sources) == 0 || n.sources[len(n.sources)-1] != source) {
 		if n.sources = append(n.sources, source); n.wanted != 0 {
 			a.pass(n, source, n.wanted)
+		}
+		if n.spelled != nil && n.isVariable() {
+			a.spellingEdges = append(a.spellingEdges, spellingEdge{n.spelled, source})
 		}
 	}
 }
@@ -178,7 +189,7 @@ func (a *analysis) propagate() {
 			a.pass(n, source, fresh)
 		}
 		if n.react != nil {
-			n.react(fresh, n.why[bits.TrailingZeros8(uint8(fresh))])
+			n.react(fresh, n.why[bits.TrailingZeros16(uint16(fresh))])
 		}
 	}
 	a.pending = a.pending[:0]

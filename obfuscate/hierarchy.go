@@ -105,11 +105,11 @@ func (p *program) joinSlots() {
 				}
 				named[m.Name] = append(named[m.Name], m)
 				if !own {
-					p.keep(&m.Name, whyOverrides)
+					p.keepFor(forSlot, &m.Name, whyOverrides)
 				} else if lacksBase && m.Flags&metadata.MethodNewSlot == 0 || incomplete && m.Flags&metadata.MethodAccessMask == metadata.MethodPublic {
 					p.keep(&m.Name, "it may override or implement a method of an assembly that was not found")
 				} else if overridesObject(m) {
-					p.keep(&m.Name, whyOverrides)
+					p.keepFor(forSlot, &m.Name, whyOverrides)
 				}
 			}
 		}

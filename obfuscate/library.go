@@ -26,7 +26,8 @@ func libraryOf(namespace, name string) library {
 		strings.HasSuffix(name, "InterpolatedStringHandler"), namespace == "Microsoft.Win32" && oneOf(name, "Registry RegistryKey"),
 		oneOf(namespace, "System.Text System.Text.Unicode System.IO System.Diagnostics System.CodeDom.Compiler System.Xml.Linq System.Resources Microsoft.VisualBasic"):
 		return formatting
-	case namespace == "System.Linq" && oneOf(name, "Queryable EnumerableQuery*"), namespace == "System" && oneOf(name, "AppDomain BinaryData"):
+	case namespace == "System.Linq" && oneOf(name, "Queryable EnumerableQuery*"), namespace == "System" && oneOf(name, "AppDomain BinaryData"),
+		namespace == "System.Security.Cryptography" && name == "CryptoConfig":
 		return reflective
 	case oneOf(namespace, "System System.Collections* System.Linq System.Threading* System.Buffers* System.Numerics* System.Globalization "+
 		"System.Runtime System.Runtime.CompilerServices System.Runtime.InteropServices System.Runtime.Intrinsics* System.Runtime.ExceptionServices "+
@@ -54,9 +55,7 @@ type callee struct {
 	library                library
 	rule                   func(*call) *node
 	complains              demand
-	text                   textRule
-	isTuple                bool // its instances print their fields
-	onlyReads              bool // it leaves its instance as it is
+	textTraits
 }
 
 func (a *analysis) callee(m edit.Method) *callee {
@@ -77,8 +76,9 @@ func (a *analysis) callee(m edit.Method) *callee {
 		namespace = ref.Namespace
 	}
 	c := &callee{namespace: namespace, owner: owner, name: name, library: libraryOf(namespace, owner)}
-	c.rule, c.complains, c.text = ruleFor(c), complaintOf(c), textRuleFor(c)
-	c.isTuple, c.onlyReads = c.is("Tuple* ValueTuple* KeyValuePair*", "*"), c.is("*", "get_* Contains* TryGet* IndexOf Remove GetString GetObject")
+	c.rule, c.complains = ruleFor(c), complaintOf(c)
+	own := a.ownType(parent)
+	c.textTraits = textTraitsOf(c, own != nil && a.derivesFrom(own, "System", "MulticastDelegate"))
 	a.callees[m] = c
 	return c
 }
@@ -91,12 +91,16 @@ func (m *callee) is(owners, names string) bool {
 // complaintOf returns what the exceptions of a method show of its arguments, when they do not fit.
 func complaintOf(m *callee) demand {
 	switch {
-	case m.namespace == "System.Collections" && m.is("IList IDictionary", "Add Insert set_Item"), m.is("Array List`1 MemoryExtensions", "Sort"):
+	case m.namespace == "System.Collections" && m.is("IList IDictionary", "Add Insert set_Item"),
+		m.is("Hashtable SortedList ListDictionary HybridDictionary OrderedDictionary IOrderedDictionary", "Add Insert"),
+		m.is("Array List`1 MemoryExtensions", "Sort"):
 		return byName | asText
 	case m.is("Enum Convert Activator MemoryMarshal Vector* Marshal", "*"),
 		m.is("IComparable IComparer Comparer Comparer`1", "Compare CompareTo"),
 		m.is("Delegate", "DynamicInvoke"), m.is("Lazy`1 LazyInitializer", "*"),
-		isReflectionObject(m.owner) && m.is("*", "Invoke GetValue SetValue CreateDelegate"):
+		isReflectionObject(m.owner) && m.is("*", "Invoke GetValue SetValue CreateDelegate"),
+		m.library == reflection && oneOf(m.name, "GetMethod GetProperty GetField GetEvent GetInterface GetConstructor InvokeMember "+
+			"GetDeclaredMethod GetDeclaredProperty GetRuntimeMethod GetRuntimeProperty"):
 		return byName
 	}
 	return 0
@@ -123,6 +127,12 @@ func ruleFor(m *callee) func(*call) *node {
 		return func(c *call) *node { return anInstance.of(at(c.args, 0), at(c.generics.ofMethod, 0)) }
 	case m.name == "ToString" && m.library != reflection && m.library != reflective:
 		return (*call).toString
+	case m.namespace == "Microsoft.VisualBasic.CompilerServices" && m.owner == "ProjectData":
+		return (*call).result
+	case m.namespace == "Microsoft.VisualBasic" && (m.owner == "ErrObject" && m.name == "get_Description" || m.name == "ErrorToString"):
+		return func(c *call) *node { c.want(byName, c.exceptions); c.want(asText, c.failures); return c.anyString }
+	case m.is("Progress`1", ".ctor"): // a SynchronizationContext gets the values as objects
+		return func(c *call) *node { c.store(c.objects, at(c.generics.ofType, 0)); return c.blind() }
 	case m.is("Exception", "get_Message"):
 		return func(c *call) *node { c.want(byName, c.this); c.want(asText, c.failures); return c.anyString }
 	case m.is("TypeInitializationException TypeLoadException ObjectDisposedException", "get_TypeName get_ObjectName"):
@@ -140,16 +150,16 @@ func ruleFor(m *callee) func(*call) *node {
 	case m.is("MethodBase", "GetCurrentMethod"):
 		return func(c *call) *node { return c.methodInfo(c.method) }
 	case m.is("String", "IsInterned"), m.is("MethodBase", "GetMethodBody"), m.is("Module", "Resolve* GetMethods GetFields"):
-		return func(c *call) *node { c.seesLiterals = c.why(); return c.reflective() }
+		return func(c *call) *node { c.seesLiterals = c.why(); return c.unknown() }
 	case m.is("ComponentResourceManager ResourceManager", ".ctor get_BaseName GetResourceFileName"), m.is("Assembly", "GetManifestResource* GetSatelliteAssembly"):
 		return (*call).resource
 	case m.is("Marshal", "OffsetOf"), m.is("Delegate", "CreateDelegate"), m.is("Attribute", "GetCustom* IsDefined"), m.library == reflection:
-		return (*call).reflect
+		return (*call).introspect
 	case m.namespace == "Microsoft.CSharp.RuntimeBinder", m.is("CallSite`1", "Create"), m.name == "CallByName",
 		m.namespace == "Microsoft.VisualBasic.CompilerServices" && oneOf(m.owner, "NewLateBinding LateBinding Versioned Operators ObjectType"):
 		return (*call).dynamic
 	case m.name == "set_TypeNameHandling", oneOf(m.owner, "XamlReader XamlServices NetDataContractSerializer"): // the data name the types
-		return func(c *call) *node { c.want(reflected, c.allTypes); return c.reflective() }
+		return func(c *call) *node { c.want(reflected, c.allTypes); return c.unknown() }
 	case m.is(dictionaries, "get_Item Add AddRange CreateRange ToImmutable*Dictionary"), m.is("Enumerable", "ToDictionary"), m.is("Dictionary`2", ".ctor"):
 		return (*call).keyed
 	case m.is("Enumerable", "Cast OfType"):
@@ -164,5 +174,5 @@ func ruleFor(m *callee) func(*call) *node {
 	case m.library == formatting:
 		return (*call).format
 	}
-	return (*call).reflective
+	return (*call).unknown
 }

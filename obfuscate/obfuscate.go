@@ -26,7 +26,7 @@ type Options struct {
 	Resolver edit.Resolver
 	// Users are assemblies that are not rewritten but refer to the inputs. The names they use are kept.
 	Users []*edit.Module
-	// RenameResources lets a resource follow the type that it is named after, which otherwise keeps its
+	// RenameResources lets a .resources file follow the type that it is named after, which otherwise keeps its
 	// name. Set it only if every satellite assembly is among the modules; see [FindSatellites].
 	RenameResources bool
 }
@@ -55,6 +55,7 @@ func Modules(modules []*edit.Module, options Options) (*Result, error) {
 	a := analyse(p)
 	p.keepTogether()
 	moves := a.planResources()
+	p.warnIfLittleIsHidden()
 	p.rename()
 	for _, move := range moves {
 		move()
@@ -81,6 +82,34 @@ func (p *program) warnf(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !p.warned[warning] {
 		p.warned[warning] = true
 		p.result.Warnings = append(p.result.Warnings, warning)
+	}
+}
+
+// warnIfLittleIsHidden names the main reason if most of the names that could go are kept.
+func (p *program) warnIfLittleIsHidden() {
+	const fewest = 10 // below this, the report is read as quickly as a warning
+	counts, total, top := map[string]int{}, 0, ""
+	count := func(name *string, _ []*edit.Attribute) {
+		if p.causes[name]&(forRuntime|forCallers|forSlot) != 0 {
+			return
+		}
+		total++
+		if why := p.kept[name]; why != "" {
+			if counts[why]++; counts[why] > counts[top] {
+				top = why
+			}
+		}
+	}
+	kept := 0
+	for _, t := range p.types {
+		count(&t.Name, nil)
+		eachMember(t, count)
+	}
+	for _, n := range counts {
+		kept += n
+	}
+	if kept >= fewest && 2*kept > total {
+		p.warnf("%d of the %d names that could go are kept, %d of them because %s", kept, total, counts[top], top)
 	}
 }
 

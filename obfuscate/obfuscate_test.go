@@ -79,11 +79,36 @@ func TestWithoutTheClassLibrary(t *testing.T) {
   .method public virtual instance string ToString() { ldnull ret }
   .method public newslot virtual instance void Own() { ret } }
 .class Closer implements [mscorlib]System.IDisposable { .field int32 count
-  .method public newslot virtual instance void Dispose() { ret } .method private instance void Own() { ret } }
-.class Form extends [forms]Forms.Control { .field int32 count }`)
+  .method public newslot virtual instance void Dispose() { ret } .method private instance void Own() { ret } }`)
 	result := must(obfuscate.Modules([]*edit.Module{m}, obfuscate.Options{Resolver: nothingFound{}}))
-	if got, want := keptNames(result), "<Module> Plain::ToString Closer::Dispose Form Form::count"; got != want || len(result.Warnings) != 2 {
+	if got, want := keptNames(result), "<Module> Plain::ToString Closer::Dispose"; got != want || len(result.Warnings) != 1 {
 		t.Errorf("kept %s, want %s; warnings %q", got, want, result.Warnings)
+	}
+}
+
+func TestWithoutAFramework(t *testing.T) {
+	m := assemble(`.assembly extern forms {} .assembly app {}
+.class Home { .method public static void Index() { ret } .method private static void Own() { ret } }
+.class Form extends [forms]Forms.Control { .field private int32 count }`)
+	if got, want := keptNames(must(obfuscate.Modules([]*edit.Module{m}, obfuscate.Options{}))), "<Module> Home Home::Index Form Form::count"; got != want {
+		t.Errorf("kept %s, want %s", got, want)
+	}
+}
+
+func TestRestore(t *testing.T) {
+	names := must(obfuscate.ParseMap([]byte("\ufeff" + `{"version":1,"names":[{"kind":"type","old":"Shop.Order","new":"_aaaaaa"},
+		{"kind":"type","old":"Shop.Repo\u00602","new":"_bbbbbb"},{"kind":"member","old":"Save","new":"_cccccc"}]}`)))
+	for text, want := range map[string]string{
+		"   at _aaaaaa._cccccc(_aaaaaa[] all, _bbbbbb`2 to)": "   at Shop.Order.Save(Order[] all, Repo`2 to)",
+		"  at _aaaaaa._cccccc (_aaaaaa one) [0x00000]":       "  at Shop.Order.Save (Shop.Order one) [0x00000]",
+		`"\n_bbbbbb\u00602\u002B_cccccc x_cccccc"`:           "\"\\nShop.Repo`2\\u002BSave x_cccccc\"",
+	} {
+		if got := names.Restore(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	if _, err := obfuscate.ParseMap([]byte("{}")); err == nil || !strings.Contains(err.Error(), "not an obfuscation map") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -3,112 +3,20 @@ package obfuscate
 import (
 	"bytes"
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
 )
 
-// analyse keeps every name that the code can observe.
-func analyse(p *program) *analysis {
-	a := newAnalysis(p)
-	for _, t := range p.types {
-		a.declare(t)
-	}
-	for _, use := range p.attributes {
-		a.attribute(use)
-	}
-	scanned := 0
-	for a.propagate(); scanned < len(a.live); a.propagate() {
-		for ; scanned < len(a.live); scanned++ {
-			a.scan(a.live[scanned])
-		}
-		for _, l := range a.lookups {
-			a.resolveLookup(l)
-		}
-	}
-	if a.frames.wanted&(asText|byName|reflected) == 0 {
-		if why := followTraces(a); why != "" {
-			a.keepFrames(byName, why)
-		}
-	}
-	return a
-}
-
-func newAnalysis(p *program) *analysis {
-	a := &analysis{
-		program: p, objects: variable(), members: variable(), bothPools: variable(), anyString: &node{opaque: true},
-		allTypes: derived.of(), spelledTypes: derived.of(), delegates: derived.of(), frames: derived.of(), failures: derived.of(),
-		exceptions: &node{}, castFailures: namesOnly.of(), machines: namesOnly.of(), unknownArguments: namesOnly.of(),
-		exact: map[*edit.TypeDef]*node{}, families: map[*edit.TypeDef]*node{}, hidden: map[*edit.TypeDef]*node{},
-		subtypes: map[*edit.TypeDef][]*edit.TypeDef{}, slotMembers: map[*edit.MethodDef][]*edit.MethodDef{},
-		generics: map[*edit.GenericParam]*node{}, fields: map[*edit.FieldDef]*node{}, parameters: map[parameter]*node{},
-		observed: map[*edit.TypeDef]demand{}, callees: map[edit.Method]*callee{}, reached: map[*edit.MethodDef]bool{},
-		reachedSlots: map[*edit.MethodDef]bool{}, reflectedOn: map[*string]*node{},
-	}
-	a.frames.react, a.members.view = a.keepFrames, anyType
-	a.connect(a.failures, a.castFailures)
-	a.connect(a.objects, a.bothPools)
-	a.connect(a.members, a.bothPools)
-	a.connect(a.exceptions, a.exactly(a.standIn("System", "Exception")))
-	for _, t := range p.types {
-		if a.connect(a.allTypes, a.exactly(t)); canBeSpelled(t) {
-			a.connect(a.spelledTypes, a.exactly(t))
-		}
-		if p.isException(t) {
-			a.connect(a.exceptions, a.exactly(t))
-		}
-		if slices.ContainsFunc(p.ancestry(t), isUnknown) {
-			a.heirs = append(a.heirs, t)
-		}
-		for _, ancestor := range p.ancestry(t) {
-			a.subtypes[ancestor] = append(a.subtypes[ancestor], t)
-		}
-		if p.derivesFrom(t, "System.Runtime.InteropServices", "IDynamicInterfaceCastable") {
-			for _, other := range p.types {
-				if isInterface(other) {
-					a.subtypes[other] = append(a.subtypes[other], t)
-				}
-			}
-		}
-		for _, m := range t.Methods {
-			if isVirtual(m) {
-				a.slotMembers[p.slot(m)] = append(a.slotMembers[p.slot(m)], m)
-			}
-		}
-	}
-	return a
-}
-
-// canBeSpelled is false for the types that compilers make up. A program knows such a name only from reflection.
-func canBeSpelled(t *edit.TypeDef) bool {
-	return !strings.HasPrefix(t.Name, "<") && (t.Enclosing == nil || canBeSpelled(t.Enclosing))
-}
-
-// reach notes that a method can run, and so can its overrides. What only dead code observes need not be kept.
-func (a *analysis) reach(m *edit.MethodDef) {
-	if a.reached[m] {
-		return
-	}
-	if a.reached[m] = true; a.bodies[m] != nil {
-		a.live = append(a.live, m)
-	}
-	if root := a.slot(m); isVirtual(m) && !isToString(m) && !a.reachedSlots[root] {
-		a.reachedSlots[root] = true
-		for _, member := range a.slotMembers[root] {
-			a.reach(member)
-		}
-	}
-}
-
-// isToString reports whether m overrides Object.ToString, and so runs when an instance becomes text.
-func isToString(m *edit.MethodDef) bool {
-	return m.Name == "ToString" && len(m.Sig.Params) == 0 && isVirtual(m) && m.Flags&metadata.MethodNewSlot == 0
-}
-
 // observe keeps what a demand on instances of exactly t, or on t itself, can show.
 func (a *analysis) observe(t *edit.TypeDef, d demand, why string) {
+	if d&(handedOut|byConvention) != 0 {
+		d |= asText | byName
+	}
+	if d&(handedOut|byConvention) != 0 && a.listsHandedOut != "" {
+		a.demand(a.exactly(t), reflected, a.listsHandedOut)
+	}
 	if d&ofDefault != 0 && !t.IsEnum() {
 		d |= asText
 	} else if d&ofDefault != 0 {
@@ -132,7 +40,7 @@ func (a *analysis) observe(t *edit.TypeDef, d demand, why string) {
 		d |= byName
 	}
 	for _, ancestor := range a.ancestry(t) {
-		fresh := d & (byName | reflected | serialised) &^ a.observed[ancestor]
+		fresh := d & (byName | reflected | serialised | handedOut | byConvention) &^ a.observed[ancestor]
 		if fresh == 0 || !a.owns(ancestor) {
 			continue
 		}
@@ -148,9 +56,12 @@ func (a *analysis) observe(t *edit.TypeDef, d demand, why string) {
 			}
 		}
 		if fresh&reflected != 0 {
-			a.reflect(ancestor, why)
+			a.keepReflected(ancestor, why)
 		} else if fresh&serialised != 0 {
-			a.serialise(ancestor, why)
+			a.keepSerialised(ancestor, why)
+		}
+		if fresh&(handedOut|byConvention) != 0 {
+			a.keepPublic(ancestor, fresh&byConvention != 0, why)
 		}
 	}
 }
@@ -194,8 +105,8 @@ func (a *analysis) overridesToString(t *edit.TypeDef) (overrides bool) {
 	return overrides
 }
 
-// reflect keeps a type's members, and goes on to all that can be reached from them.
-func (a *analysis) reflect(t *edit.TypeDef, why string) {
+// keepReflected keeps a type's members, and goes on to all that can be reached from them.
+func (a *analysis) keepReflected(t *edit.TypeDef, why string) {
 	a.keepWhole(t, why)
 	for _, nested := range t.Nested {
 		a.demand(a.exactly(nested), reflected, why)
@@ -208,8 +119,8 @@ func (a *analysis) reflect(t *edit.TypeDef, why string) {
 	}
 }
 
-// serialise is like reflect for code that follows only data.
-func (a *analysis) serialise(t *edit.TypeDef, why string) {
+// keepSerialised is like keepReflected for code that follows only data.
+func (a *analysis) keepSerialised(t *edit.TypeDef, why string) {
 	a.keepWhole(t, why)
 	for _, f := range t.Fields {
 		if f.Flags&metadata.FieldStatic == 0 {
@@ -222,6 +133,26 @@ func (a *analysis) serialise(t *edit.TypeDef, why string) {
 		}
 	}
 }
+
+// keepPublic keeps the data that a serialiser writes by default, and if asked the methods that a framework may call.
+func (a *analysis) keepPublic(t *edit.TypeDef, methods bool, why string) {
+	for _, f := range t.Fields {
+		if f.Flags&metadata.FieldAccessMask == metadata.FieldPublic && f.Flags&metadata.FieldStatic == 0 && !isMadeUp(t) {
+			a.reachField(f, why)
+			a.demand(place(a, a.fields, f, f.Type, context{}), handedOut, why)
+		}
+	}
+	for _, m := range t.Methods {
+		isData := m.Name == ".ctor" || m.Sig.CallConv.HasThis() && oneOf(m.Name, "get_* set_*")
+		if m.Flags&metadata.MethodAccessMask == metadata.MethodPublic && (isData || methods) {
+			a.reachMethod(m, why)
+			a.demand(a.parameter(m, 0, context{}), handedOut, why)
+		}
+	}
+}
+
+// isMadeUp reports whether t is an iterator or closure of a compiler, whose public fields are no data.
+func isMadeUp(t *edit.TypeDef) bool { return t.Enclosing != nil && strings.HasPrefix(t.Name, "<") }
 
 // reachField lets reflection use a field, and returns what it leads to.
 func (a *analysis) reachField(f *edit.FieldDef, why string) *node {
@@ -259,7 +190,7 @@ func (a *analysis) reachMethod(m *edit.MethodDef, why string) *node {
 // methodInfo returns the node of a method as reflection gives it.
 func (a *analysis) methodInfo(m *edit.MethodDef) *node {
 	return &node{react: func(d demand, why string) {
-		if d&(asText|byName|reflected) != 0 {
+		if d&showsName != 0 {
 			a.demand(a.reachMethod(m, why), d|byName, why)
 			a.demand(a.exactly(m.Owner), d|byName, why)
 		}
@@ -277,7 +208,7 @@ func (a *analysis) overridesInfo(m *edit.MethodDef) *node {
 
 // keepFrames keeps all that a stack trace can show.
 func (a *analysis) keepFrames(d demand, why string) {
-	if d&(asText|byName|reflected) == 0 {
+	if d&showsName == 0 {
 		return
 	}
 	for _, t := range a.types {

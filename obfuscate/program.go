@@ -1,6 +1,7 @@
 package obfuscate
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,9 +27,11 @@ type program struct {
 	slots      map[*edit.MethodDef]*edit.MethodDef // a union-find forest of the methods that must share a name
 	attributes []*attributeUse
 
-	kept   map[*string]string // why, by the Name field of a definition
-	warned map[string]bool
-	result Result
+	kept      map[*string]string // why, by the Name field of a definition
+	causes    map[*string]cause
+	typeNames *nameIndex
+	warned    map[string]bool
+	result    Result
 }
 
 func newProgram(modules []*edit.Module, options Options) (*program, error) {
@@ -39,7 +42,11 @@ func newProgram(modules []*edit.Module, options Options) (*program, error) {
 		options: options, standIns: map[string]*edit.TypeDef{}, byName: map[string]*edit.Module{}, bodies: map[*edit.MethodDef]*edit.Body{},
 		typeDefs: map[edit.Type]*edit.TypeDef{}, methodDefs: map[*edit.MethodRef]*edit.MethodDef{},
 		fieldDefs: map[*edit.FieldRef]*edit.FieldDef{}, supertypes: map[*edit.TypeDef][]*edit.TypeDef{},
-		slots: map[*edit.MethodDef]*edit.MethodDef{}, kept: map[*string]string{}, warned: map[string]bool{},
+		slots: map[*edit.MethodDef]*edit.MethodDef{}, kept: map[*string]string{}, causes: map[*string]cause{},
+		warned: map[string]bool{},
+	}
+	if slices.Contains(modules, nil) || slices.Contains(options.Users, nil) || slices.Contains(options.Keep, nil) {
+		return nil, errors.New("a module or a keep pattern is nil")
 	}
 	for _, m := range modules {
 		switch {
@@ -236,14 +243,4 @@ func eachMember(t *edit.TypeDef, visit func(name *string, attributes []*edit.Att
 	for _, e := range t.Events {
 		visit(&e.Name, e.Attributes)
 	}
-}
-
-// oneOf reports whether name is among the words, of which one that ends in * is a prefix.
-func oneOf(name, words string) bool {
-	for word := range strings.FieldsSeq(words) {
-		if prefix, open := strings.CutSuffix(word, "*"); word == name || open && strings.HasPrefix(name, prefix) {
-			return true
-		}
-	}
-	return false
 }

@@ -3,14 +3,19 @@ package obfuscate
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
 )
 
-// reflect covers System.Type and its kin. What they return leads back to what they were given.
-func (c *call) reflect() *node {
+// The methods of reflection that need no name.
+const (
+	listsTypes   = "GetTypes GetExportedTypes get_DefinedTypes get_ExportedTypes FindTypes"
+	listsMembers = "GetMethods GetFields GetProperties GetEvents GetMembers GetDefaultMembers GetNestedTypes GetInterfaceMap FindMembers get_Declared* GetRuntime*"
+)
+
+// introspect covers System.Type and its kin. What they return leads back to what they were given.
+func (c *call) introspect() *node {
 	subject := derived.of(append([]*node{c.this}, c.generics.ofMethod...)...)
 	name, hasName := (*node)(nil), false
 	for i, arg := range c.args[:min(len(c.args), len(c.sig.Params))] {
@@ -29,28 +34,29 @@ func (c *call) reflect() *node {
 		c.want(byName, subject)
 	case oneOf(c.name, "GetEnumName* IsEnumDefined"):
 		c.want(asText|ofInstance, subject)
-	case oneOf(c.name, "GetTypes GetExportedTypes get_DefinedTypes get_ExportedTypes FindTypes"):
+	case c.name == "FindTypes": // the filters of Module go by name
+		c.want(byName, c.allTypes)
+		c.store(c.members, c.allTypes)
+		return c.allTypes
+	case oneOf(c.name, listsTypes):
 		return c.allTypes
 	case c.name == "GetGenericParameterConstraints":
 		return c.allTypes
 	case c.name == "get_EntryPoint":
 		return c.frames
 	case hasName && findsType:
-		result := derived.of()
-		c.lookups = append(c.lookups, lookup{name, c.spelledTypes, result, true, c.why()})
-		if _, isLiteral := literals(name); !isLiteral && c.spellsGenericType() {
-			for _, t := range c.types {
-				c.bind(t.GenericParams, slices.Repeat([]*node{c.spelledTypes}, len(t.GenericParams)))
+		subject = c.lookUp(name, c.allTypes, true, c.why())
+		s := c.scanner
+		c.spellingOf(name).ifComputed(func() {
+			if !s.bindsAllTypes && s.spellsGenericType() {
+				s.bindAllTypes()
 			}
-		}
-		subject = result
+		})
 	case hasName && (c.owner == "Assembly" || c.owner == "Module"):
 	case hasName:
-		result := derived.of(subject)
-		c.lookups = append(c.lookups, lookup{name, subject, result, oneOf(c.name, "GetNestedType GetDeclaredNestedType GetInterface"), c.why()})
-		subject = result
-	case oneOf(c.name, "GetMethods GetFields GetProperties GetEvents GetMembers GetDefaultMembers GetConstructor* GetNestedTypes GetInterfaceMap "+
-		"FindMembers get_Declared* GetRuntime* GetMemberWithSame* get_TypeInitializer"):
+		isType := oneOf(c.name, "GetNestedType GetDeclaredNestedType GetInterface")
+		subject = derived.of(subject, c.lookUp(name, subject, isType, c.why()))
+	case oneOf(c.name, listsMembers), oneOf(c.name, "GetConstructor* GetMemberWithSame* get_TypeInitializer"):
 		c.want(reflected, subject)
 	case c.name == "get_DeclaringType" || c.name == "get_ReflectedType":
 		a, of := c.analysis, subject
@@ -92,132 +98,10 @@ func (s *scanner) spellsGenericType() bool {
 	})
 }
 
-// A lookup finds a type or member by a string.
-type lookup struct {
-	name, within *node
-	result       *node
-	ofType       bool
-	why          string
-}
-
-type nameKey struct {
-	lower  string
-	isType bool
-}
-
-type namedMember struct {
-	name   *string
-	owner  *edit.TypeDef
-	field  *edit.FieldDef
-	method *edit.MethodDef
-}
-
-// literals returns the literals that a string can be, and whether it can be nothing else.
-func literals(n *node) (texts []string, complete bool) {
-	complete = true
-	seen := map[*node]bool{n: true}
-	for queue := []*node{n}; len(queue) > 0 && n != nil; queue = queue[1:] {
-		next := queue[0]
-		if next.literal != nil {
-			text, _ := next.literal.Operand.(edit.String)
-			texts = append(texts, text.String())
-		} else if next.opaque || next.sink != next {
-			complete = false
-			continue
-		}
-		for _, source := range next.sources {
-			if !seen[source] {
-				seen[source], queue = true, append(queue, source)
-			}
-		}
-	}
-	return texts, complete
-}
-
-func (a *analysis) resolveLookup(l lookup) {
-	texts, complete := literals(l.name)
-	for _, text := range texts {
-		if text == "" && !l.ofType || strings.HasSuffix(text, "*") { // the default member, or a prefix
-			complete = false
-		}
-		a.connect(l.result, a.findNamed(text, l.ofType, l.why))
-	}
-	switch {
-	case complete:
-	case l.ofType:
-		a.demand(l.within, byName, l.why)
-		a.connect(l.result, l.within)
-	default:
-		a.demand(l.within, reflected, l.why)
-	}
-}
-
-// findNamed keeps the types, or else the members, that a text names in any case, and returns what they lead to.
-func (a *analysis) findNamed(text string, types bool, why string) *node {
-	if a.named == nil {
-		a.indexNames()
-	}
-	found, generic := derived.of(), []*edit.GenericParam(nil)
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`.,+[]{}()&*:/"'=;`, r) })
-	for _, word := range append(words, text) {
-		key := nameKey{strings.ToLower(word), types}
-		if a.named[key] == nil {
-			continue
-		} else if a.found[key] == nil {
-			a.found[key] = a.keepNamed(a.named[key], why)
-		}
-		if a.connect(found, a.found[key]); types && strings.Contains(text, "[") {
-			for _, m := range a.named[key] {
-				generic = append(generic, m.owner.GenericParams...)
-			}
-		}
-	}
-	for _, param := range a.genericNodes(generic) {
-		a.connect(param, found) // the text gives its type arguments
-	}
-	return found
-}
-
-func (a *analysis) keepNamed(members []namedMember, why string) *node {
-	found := derived.of()
-	for _, m := range members {
-		a.keep(m.name, why)
-		switch {
-		case m.field != nil:
-			a.connect(found, a.reachField(m.field, why))
-		case m.method != nil:
-			a.connect(found, a.reachMethod(m.method, why))
-		default:
-			a.keepType(m.owner, why)
-		}
-		a.connect(found, a.exactly(m.owner))
-	}
-	return found
-}
-
-func (a *analysis) indexNames() {
-	a.named, a.found = map[nameKey][]namedMember{}, map[nameKey]*node{}
-	add := func(m namedMember) {
-		key := nameKey{strings.ToLower(*m.name), m.name == &m.owner.Name}
-		a.named[key] = append(a.named[key], m)
-	}
+// bindAllTypes lets any type be an argument of any other, as in a name that is computed.
+func (a *analysis) bindAllTypes() {
+	a.bindsAllTypes = true
 	for _, t := range a.types {
-		add(namedMember{name: &t.Name, owner: t})
-		for _, f := range t.Fields {
-			add(namedMember{name: &f.Name, owner: t, field: f})
-		}
-		for _, m := range t.Methods {
-			add(namedMember{name: &m.Name, owner: t, method: m})
-		}
-		for _, p := range t.Properties {
-			for _, accessor := range p.Accessors {
-				add(namedMember{name: &p.Name, owner: t, method: accessor.Method})
-			}
-		}
-		for _, e := range t.Events {
-			for _, accessor := range e.Accessors {
-				add(namedMember{name: &e.Name, owner: t, method: accessor.Method})
-			}
-		}
+		a.bind(t.GenericParams, slices.Repeat([]*node{a.allTypes}, len(t.GenericParams)))
 	}
 }

@@ -79,15 +79,13 @@ type resourcePlan struct {
 	pinned   map[string]string              // why a name must stay, by the name in lower case
 	literals map[string][]*edit.Instruction // the base names that can be rewritten, by module and text
 	inScope  []string                       // the names that are looked for in a type's namespace
+	ofUsers  map[string]*edit.Module        // see userWithLiteral
 	moves    []func()
 }
 
 // planResources keeps each type whose resource cannot follow it. It returns what moves the others once types are renamed.
 func (a *analysis) planResources() []func() {
 	plan := resourcePlan{analysis: a, frozen: a.resources.observed, pinned: map[string]string{}, literals: map[string][]*edit.Instruction{}}
-	if !a.options.RenameResources {
-		plan.frozen = "satellite assemblies may use the name of its resource"
-	}
 	for _, name := range a.resources.names {
 		plan.addName(name)
 	}
@@ -159,27 +157,35 @@ func (p *resourcePlan) obstacle(m *edit.Module, name string) string {
 		return why
 	}
 	base, isManaged := strings.CutSuffix(name, resourcesSuffix)
-	for _, user := range p.options.Users {
-		if f := user.Source(); f != nil && bytes.Contains(f.Bytes(), littleEndian(edit.Text(base))) {
-			return user.Name + " has the name of its resource"
-		}
+	if isManaged && !p.options.RenameResources {
+		return "satellite assemblies may use the name of its resource"
+	} else if user := p.userWithLiteral(base, name); user != nil {
+		return user.Name + " has the name of its resource"
 	}
 	if !isManaged {
 		return ""
 	} else if slices.ContainsFunc(p.inScope, func(inScope string) bool { return strings.HasSuffix(name, inScope) }) {
 		return "its resource is also opened as a stream"
-	} else if len(p.satellitesOf(m)) == 0 && slices.ContainsFunc(p.attributes, func(use *attributeUse) bool {
-		return use.module == m && use.owner == nil && use.is("System.Resources", "NeutralResourcesLanguageAttribute")
+	} else if len(p.satellitesOf(m)) == 0 && slices.ContainsFunc(m.Assembly.Attributes, func(a *edit.Attribute) bool {
+		namespace, name := a.TypeName()
+		return namespace == "System.Resources" && name == "NeutralResourcesLanguageAttribute"
 	}) {
 		return "the assembly is made for satellites, and none was found"
 	}
 	return ""
 }
 
-func (p *program) satellitesOf(m *edit.Module) []*edit.Module {
-	return slices.DeleteFunc(slices.Clone(p.satellites), func(satellite *edit.Module) bool {
-		return !strings.EqualFold(satellite.Assembly.Name, m.Assembly.Name+resourcesSuffix)
-	})
+// userWithLiteral returns one of the Users that has one of the texts as a literal.
+func (p *resourcePlan) userWithLiteral(base, name string) *edit.Module {
+	if p.ofUsers == nil {
+		p.ofUsers = map[string]*edit.Module{}
+		for _, user := range p.options.Users {
+			for text := range literalsOf(user) {
+				p.ofUsers[text] = user
+			}
+		}
+	}
+	return cmp.Or(p.ofUsers[base], p.ofUsers[name])
 }
 
 // followType gives r, its translations and the literals that name it whatever name t gets.

@@ -1,7 +1,6 @@
 package obfuscate
 
 import (
-	"encoding/binary"
 	"math/rand/v2"
 
 	"github.com/cil/cil/metadata"
@@ -49,14 +48,6 @@ func (p *program) hideStrings(m *edit.Module, random *rand.Rand) {
 	if len(known) > 0 {
 		addDecoder(m, get, len(known), key)
 	}
-}
-
-func littleEndian(text edit.String) []byte {
-	units := make([]byte, 0, 2*len(text))
-	for _, unit := range text {
-		units = binary.LittleEndian.AppendUint16(units, unit)
-	}
-	return units
 }
 
 func encode(plain edit.String, state, key int32) edit.String {

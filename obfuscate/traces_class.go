@@ -31,31 +31,13 @@ func (g *textGraph) takesText(t *edit.TypeDef) bool {
 	})
 }
 
-// findMessageArguments marks the field in which a diagnostic keeps its arguments until it is formatted
-// in the user's language. A trace that gets there is logged.
-func (g *textGraph) findMessageArguments(t *edit.TypeDef) {
-	formats := func(m *edit.MethodDef) bool {
-		return g.bodies[m] != nil && slices.ContainsFunc(g.bodies[m].Instructions, func(in *edit.Instruction) bool {
-			ref, ok := in.Operand.(*edit.MethodRef)
-			return ok && ref.Name == "Format" && len(ref.Sig.Params) == 3 && isObjects(ref.Sig.Params[2]) && g.callee(ref).is("String", "Format")
-		})
-	}
+func (g *textGraph) declareClass(t *edit.TypeDef) {
+	g.declareReflected(t)
 	for _, f := range t.Fields {
-		if f.Flags&metadata.FieldStatic == 0 && isObjects(f.Type) {
-			g.messageArguments[f] = slices.ContainsFunc(t.Methods, formats)
+		if s := f.Type.Unmodified(); s.Kind == metadata.ElemSZArray && s.Elem.Kind == metadata.ElemObject {
+			g.roles[spotOf(g, g.fieldSpots, f, f.Type)] = storesArguments
 		}
 	}
-}
-
-func isObjects(s *edit.Sig) bool {
-	return s.Kind == metadata.ElemSZArray && s.Elem.Kind == metadata.ElemObject
-}
-
-func (g *textGraph) declareClass(t *edit.TypeDef) {
-	if len(g.resources.anchors)+len(g.resources.names) > 0 {
-		g.findMessageArguments(t)
-	}
-	g.declareReflected(t)
 	for _, super := range supertypes(t) {
 		if def := g.ownType(super.Type); def != nil {
 			g.assign(g.class(def), g.class(t))
@@ -66,7 +48,7 @@ func (g *textGraph) declareClass(t *edit.TypeDef) {
 			continue
 		}
 		g.dispatch(m, m)
-		if !g.owns(g.slot(m).Owner) || g.kept[&m.Name] != "" && g.kept[&m.Name] != whyVisible && !g.derivesFrom(t, "System", "MulticastDelegate") {
+		if !g.owns(g.slot(m).Owner) || g.causes[&m.Name]&^forCallers != 0 && !g.derivesFrom(t, "System", "MulticastDelegate") {
 			g.serveLibrary(m)
 		}
 	}

@@ -9,60 +9,6 @@ import (
 	"github.com/cil/cil/metadata/edit"
 )
 
-// A textRule says what a callee does with text.
-type textRule uint8
-
-const (
-	passesOn textRule = iota // the instance takes the arguments, and the result holds all of them
-	keeps                    // also, the instance holds on to arguments that are holders
-	fills                    // also, the arguments that are holders are written into
-	ignores
-	searches
-	compares // two traces stay equal, so this is a search only with a literal
-	usesMember
-	prints
-	givesTrace
-	givesStdout
-	givesStderr
-	redirectsStderr
-	tellsListeners
-)
-
-func textRuleFor(m *callee) textRule {
-	switch {
-	case m.is("Object ValueType", "GetType Equals ReferenceEquals GetHashCode .ctor"), m.is("Monitor GC", "*"), m.is("String", "IsNullOr* get_Length GetHashCode"):
-		return ignores
-	case m.is("Environment Exception", "get_StackTrace"), m.is("UnhandledExceptionEventArgs", "get_ExceptionObject"):
-		return givesTrace
-	case m.is("String", "Equals op_Equality op_Inequality Compare*"):
-		return compares
-	case m.library == reflection && oneOf(m.name, "GetValue SetValue Invoke InvokeMember CreateInstance"):
-		return usesMember
-	case m.is("Console", "Write*"):
-		return prints
-	case m.is("Console", "get_Out OpenStandardOutput"), m.is("ConsoleTraceListener", ".ctor"),
-		m.namespace == "Microsoft.FSharp.Core" && oneOf(m.name, "PrintFormat PrintFormatLine ConsoleOut"):
-		return givesStdout
-	case m.is("Console", "get_Error OpenStandardError"):
-		return givesStderr
-	case m.is("Console", "SetError"):
-		return redirectsStderr
-	case m.is("Trace Debug", "*"):
-		return tellsListeners
-	case m.is("String", "Concat Format Join ToString Trim* Pad* ReplaceLineEndings Intern Clone Create .ctor op_Implicit"),
-		m.is("MemoryExtensions", "AsSpan AsMemory Trim* TryWrite"):
-		return passesOn
-	case oneOf(m.name, "Copy CopyTo* TryCopyTo Read* TryFormat GetBytes GetChars WriteTo Serialize Save Fill"):
-		return fills
-	case m.is("String MemoryExtensions Regex", "*"), m.is("StringBuilder", "Replace get_Chars"),
-		strings.HasPrefix(m.namespace, "Microsoft.VisualBasic") && oneOf(m.owner, "Strings LikeOperator") || m.name == "CompareString":
-		return searches
-	case oneOf(m.name, ".ctor Add TryAdd Insert Push Enqueue Subscribe Invoke set_* add_*"):
-		return keeps
-	}
-	return passesOn
-}
-
 func (c *textCall) external(m *callee) spot {
 	switch m.text {
 	case ignores:
@@ -78,26 +24,36 @@ func (c *textCall) external(m *callee) spot {
 		c.this, c.isNew = c.stdout, false
 	case tellsListeners:
 		c.this = c.listeners
+	case seeks:
+		c.measured = &textUse{c.this, c.method, m}
+		return 0
 	case usesMember:
 		c.this = c.reflectable
-	case compares:
-		if at(c.args, 0) == 0 || c.this == 0 && (len(c.args) == 1 || c.args[1] == 0) {
-			c.use(m)
+	case opensFile:
+		if path := at(c.sig.Params, 0); path != nil && path.Kind == metadata.ElemString && at(c.args, 0) != 0 {
+			c.this, c.args = c.file(c.args[0]), append([]spot{0}, c.args[1:]...)
 		}
-		return 0
-	case searches, prints:
-		c.use(m)
 	default:
-	}
-	if c.isDynamic(m) || c.takesCharacters(m) {
-		c.use(m)
 	}
 	if c.this == c.traces && m.name != "ToString" || c.isNew && c.kindOf(c.resultType) == traceSource {
 		if c.this = c.messages; !c.isNew && holdsTraces(c.textGraph, c.resultType) {
 			return c.traces
 		}
+	} else if c.isDynamic(m) || m.text == computes || c.losesText(m) {
+		c.use(m, c.examined(m)...)
+	}
+	if m.name == "ToString" {
+		c.this = c.through(formats, c.this)
 	}
 	return c.mix(m)
+}
+
+// file returns the spot for the content of the file that a variable or literal names.
+func (g *textGraph) file(path spot) spot {
+	if g.files[path] == 0 {
+		g.files[path] = g.newSpot(true)
+	}
+	return g.files[path]
 }
 
 // isDynamic reports whether the call is bound at run time, so that it may do anything.
@@ -109,21 +65,43 @@ func (c *textCall) isDynamic(m *callee) bool {
 	return name == "CallSite"
 }
 
-// takesCharacters reports whether the call hands out single characters, which are not followed.
-func (c *textCall) takesCharacters(m *callee) bool {
+// losesText reports whether the call may turn text into what is not followed, such as a number or a change of global state.
+func (c *textCall) losesText(m *callee) bool {
+	if m.isOwnDelegate || isLogger(m) || m.text == givesStdout || m.text == tellsListeners {
+		return false
+	} else if slices.ContainsFunc(c.ofMethod, isCharacter) {
+		return true
+	}
 	result := c.resultType.Unmodified()
-	if result.Kind == metadata.ElemByRef {
+	if result.Kind == metadata.ElemByRef || result.Kind == metadata.ElemSZArray && !isCharacter(result.Elem) {
 		result = result.Elem
 	}
-	return result.Kind == metadata.ElemChar || m.owner == "Enumerable" && len(c.ofMethod) > 0 && c.ofMethod[0].Kind == metadata.ElemChar
+	switch kind := c.kindOf(result); {
+	case result.Kind == metadata.ElemVoid:
+		return !c.sig.CallConv.HasThis() && c.this == 0 && m.text != fills && !slices.ContainsFunc(c.sig.Params, c.takesResult)
+	case kind == noText:
+		return !m.onlyCounts || slices.ContainsFunc(c.ofType, isCharacter)
+	default:
+		return kind == ownClass && m.isKeyed
+	}
 }
 
-func (c *textCall) use(m *callee) {
-	for _, text := range append(c.inputs(m), c.this) {
-		if text != 0 {
-			c.uses = append(c.uses, textUse{text, c.method, m})
-		}
+// takesResult reports whether a callee can hand text out through a parameter.
+func (g *textGraph) takesResult(param *edit.Sig) bool {
+	return param.Kind == metadata.ElemByRef || g.isCallback(param)
+}
+
+// examined returns the values whose text a callee that computes may look at.
+func (c *textCall) examined(m *callee) []spot {
+	switch {
+	case m.isKeyed:
+		return c.inputs(m)[:min(1, len(c.args))]
+	case !oneOf(m.namespace, "System* Microsoft.FSharp* Microsoft.VisualBasic*"): // it may read the trace of an exception
+		return append(slices.Clone(c.args), c.this)
+	case m.library == blind && len(c.ofType) > 0 && !slices.ContainsFunc(c.ofType, c.isElementOfText):
+		return c.inputs(m)
 	}
+	return append(c.inputs(m), c.this)
 }
 
 // holdsTraces reports whether s is a collection of exceptions or frames.
@@ -140,7 +118,7 @@ func (c *textCall) inputs(m *callee) []spot {
 		if inputs[i] != 0 && (c.kindOf(param) == traceSource || m.library == blind && !m.isTuple && c.isTyped(c.actual(param))) {
 			inputs[i] = 0
 		} else if m.library == formatting {
-			inputs[i] = c.shown(inputs[i], c.actual(param))
+			inputs[i] = c.through(formats, c.shown(inputs[i], c.actual(param)))
 		}
 	}
 	return inputs
@@ -172,7 +150,7 @@ func (c *textCall) mix(m *callee) spot {
 			c.alias(c.boxed, input)
 		}
 		isExtended := i == 0 && c.this == 0 && !c.isNew && (m.text == keeps || m.library == reflective)
-		if param != nil && c.isHolder[input] && (m.text == fills || isExtended || param.Kind == metadata.ElemByRef || c.isCallback(param)) {
+		if param != nil && c.isHolder[input] && (m.text == fills || isExtended || c.takesResult(param)) {
 			c.write(input, c.this)
 			for _, other := range inputs {
 				if other != input {

@@ -1,9 +1,6 @@
 package obfuscate
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
 	"github.com/cil/cil/opcode"
@@ -17,6 +14,8 @@ type textScanner struct {
 
 	// What the method that the last ldftn named gets as its instance and as parameters of type object, and what it returns.
 	receiver, untyped, returned spot
+
+	measured *textUse // the text whose length the last instruction took
 }
 
 func (s *textScanner) caught(edit.Type) spot     { return s.traces }
@@ -24,7 +23,14 @@ func (s *textScanner) meeting() spot             { return s.newSpot(true) }
 func (s *textScanner) merge(meeting, value spot) { s.assign(meeting, value) }
 
 func (s *textScanner) step(in *edit.Instruction, args []spot) spot {
+	if s.measured != nil && in.Op != opcode.ConvI4 {
+		s.settleLength(in)
+	}
 	switch in.Op {
+	case opcode.Ldlen:
+		if s.isCharacters[args[0]] {
+			s.measured = &textUse{text: args[0], method: s.method}
+		}
 	case opcode.Ldarg, opcode.Ldloc, opcode.Ldfld, opcode.Ldsfld:
 		variable, _ := s.variable(in, args)
 		return variable
@@ -57,11 +63,23 @@ func (s *textScanner) step(in *edit.Instruction, args []spot) spot {
 			if kind := sigOf(t).Kind; in.Op == opcode.UnboxAny && (kind == metadata.ElemVar || kind == metadata.ElemMVar) {
 				s.copyText(s.madeGeneric(s.method.Owner), args[0])
 			}
-			return s.convert(args[0], sigOf(t))
+			return s.convert(s.takenBack(in.Op, args[0], sigOf(t)), sigOf(t))
 		}
 	case opcode.StindRef, opcode.StelemRef, opcode.Stelem, opcode.Stobj:
 		s.store(args[0], args[len(args)-1])
-	case opcode.Newarr, opcode.Localloc:
+	case opcode.LdelemI1, opcode.LdelemU1, opcode.LdelemI2, opcode.LdelemU2, opcode.LdindI1, opcode.LdindU1, opcode.LdindI2, opcode.LdindU2,
+		opcode.ConvI, opcode.ConvU:
+		s.use(nil, args[0])
+	case opcode.Ldstr:
+		return s.literal(in)
+	case opcode.Newarr:
+		if t, ok := in.Operand.(edit.Type); ok {
+			_, name := edit.TypeName(t)
+			array := s.newSpot(true)
+			s.isCharacters[array] = oneOf(name, "Char Byte") || isCharacter(sigOf(t))
+			return array
+		}
+	case opcode.Localloc:
 		return s.newSpot(true)
 	case opcode.Call, opcode.Callvirt, opcode.Newobj:
 		if m, ok := in.Operand.(edit.Method); ok {
@@ -81,11 +99,36 @@ func (s *textScanner) step(in *edit.Instruction, args []spot) spot {
 	return 0
 }
 
-func sigOf(t edit.Type) *edit.Sig {
-	if spec, ok := t.(*edit.TypeSpec); ok {
-		return spec.Sig
+func (s *textScanner) use(by *callee, texts ...spot) {
+	for _, text := range texts {
+		if text != 0 {
+			s.uses = append(s.uses, textUse{text, s.method, by})
+		}
 	}
-	return edit.Class(t)
+}
+
+// settleLength counts the length of a text as a use, unless the next instruction drops it or says with it how much to write.
+func (s *textScanner) settleLength(next *edit.Instruction) {
+	m, isCall := next.Operand.(*edit.MethodRef)
+	if next.Op != opcode.Pop && (!isCall || !s.callee(m).is("Stream FileStream TextWriter", "Write WriteAsync")) {
+		s.uses = append(s.uses, *s.measured)
+	}
+	s.measured = nil
+}
+
+// literal gives equal literals one spot, by which they can name the same file.
+func (s *textScanner) literal(in *edit.Instruction) spot {
+	text, _ := in.Operand.(edit.String)
+	return spotOf(s.textGraph, s.literals, text.String(), edit.Simple(metadata.ElemString))
+}
+
+// takenBack ends the time of a value as a log argument, if it is cast to text.
+func (s *textScanner) takenBack(op opcode.Op, value spot, sig *edit.Sig) spot {
+	_, name := edit.TypeName(sig.Named())
+	if op == opcode.Ldobj || op == opcode.Ldelem || sig.Kind != metadata.ElemString && !oneOf(name, "String StringBuilder") {
+		return value
+	}
+	return s.through(takesBack, value)
 }
 
 // convert returns a value as one of a type.
@@ -130,9 +173,7 @@ func (s *textScanner) variable(in *edit.Instruction, args []spot) (spot, *edit.S
 			return s.parameterSpot(s.method, index, false), typeAt(s.method, index)
 		}
 	case edit.Field:
-		if def := s.fieldDef(operand); def != nil && s.messageArguments[def] {
-			return 0, nil
-		} else if def != nil {
+		if def := s.fieldDef(operand); def != nil {
 			return spotOf(s.textGraph, s.fieldSpots, def, def.Type), def.Type
 		} else if ref, ok := operand.(*edit.FieldRef); ok && in.Op == opcode.Ldfld {
 			return s.convert(args[0], substitute(ref.Type, typeArguments(ref.Parent), nil)), nil
@@ -141,31 +182,6 @@ func (s *textScanner) variable(in *edit.Instruction, args []spot) (spot, *edit.S
 		}
 	}
 	return 0, nil
-}
-
-func typeArguments(instance edit.Parent) []*edit.Sig {
-	if spec, ok := instance.(*edit.TypeSpec); ok {
-		return spec.Sig.Args
-	}
-	return nil
-}
-
-// substitute puts type arguments in the place of generic parameters.
-func substitute(s *edit.Sig, ofType, ofMethod []*edit.Sig) *edit.Sig {
-	switch {
-	case s.Kind == metadata.ElemVar:
-		return cmp.Or(at(ofType, int(s.Number)), s)
-	case s.Kind == metadata.ElemMVar:
-		return cmp.Or(at(ofMethod, int(s.Number)), s)
-	case !mentions(s, metadata.ElemVar, -1) && !mentions(s, metadata.ElemMVar, -1):
-		return s
-	}
-	result := *s
-	result.Elem, result.Args = substitute(s.Elem, ofType, ofMethod), make([]*edit.Sig, len(s.Args))
-	for i, arg := range s.Args {
-		result.Args[i] = substitute(arg, ofType, ofMethod)
-	}
-	return &result
 }
 
 // address returns the spot of a delegate, which gives its method what it holds, and holds the result.
@@ -189,101 +205,4 @@ func (s *textScanner) address(m edit.Method) spot {
 		s.copyText(delegate, s.returned)
 	}
 	return delegate
-}
-
-// A textCall is a call as a textScanner sees it.
-type textCall struct {
-	*textScanner
-	ofType, ofMethod []*edit.Sig
-	sig              *edit.MethodSig
-	resultType       *edit.Sig
-	isNew            bool
-	this             spot
-	args             []spot
-}
-
-func (s *textScanner) call(op opcode.Op, m edit.Method, args []spot) spot {
-	parent, _ := edit.MethodName(m)
-	c := textCall{textScanner: s, ofType: typeArguments(parent), sig: m.Signature(), args: args}
-	if len(args) > len(c.sig.Params)+len(c.sig.VarArgs) {
-		c.this, c.args = args[0], args[1:]
-	}
-	if spec, ok := m.(*edit.MethodSpec); ok {
-		c.ofMethod = spec.Args
-	}
-	c.resultType = c.actual(c.sig.Return)
-	if t, ok := parent.(edit.Type); ok && op == opcode.Newobj {
-		if s.isDelegate(t, c.sig) {
-			s.assign(s.receiver, args[0])
-			s.copyElements(s.untyped, sigOf(t))
-			if arguments := typeArguments(t); len(arguments) == 0 || arguments[len(arguments)-1].Kind == metadata.ElemObject {
-				s.copyText(args[1], s.returned)
-			}
-			return args[1]
-		}
-		c.isNew, c.resultType = true, sigOf(t)
-	}
-	if def := s.methodDef(m); def != nil && (s.bodies[def] != nil || def.Flags&metadata.MethodAbstract != 0) {
-		return c.own(def, isVirtual(def) && (op == opcode.Callvirt || !c.sig.CallConv.HasThis()))
-	}
-	return c.external(s.callee(m))
-}
-
-func (c *textCall) actual(s *edit.Sig) *edit.Sig { return substitute(s, c.ofType, c.ofMethod) }
-
-func (c *textCall) own(def *edit.MethodDef, virtual bool) spot {
-	if c.isNew {
-		c.this = c.spotFor(c.resultType)
-	}
-	// What generic code hands back is taken from this call alone, or all of its callers would share their text.
-	ofType := c.this != 0 && mentions(def.Sig.Return, metadata.ElemVar, -1)
-	var returned []spot
-	for i, param := range def.Sig.Params {
-		arg := at(c.args, i)
-		if arg == 0 {
-			continue
-		}
-		c.put(c.parameterSpot(def, i+1, virtual), param, arg)
-		if c.isTyped(c.actual(param)) {
-			continue
-		} else if mentions(param, metadata.ElemVar, -1) {
-			c.store(c.this, arg)
-		} else if mentions(param, metadata.ElemMVar, -1) && mentions(def.Sig.Return, metadata.ElemMVar, -1) {
-			returned = append(returned, arg)
-		}
-	}
-	if c.isNew {
-		return c.this
-	} else if ofType {
-		returned = append(returned, c.this)
-	}
-	if c.isTyped(c.resultType) {
-		return c.spotFor(c.resultType)
-	} else if len(returned) == 0 {
-		return c.parameterSpot(def, 0, virtual)
-	}
-	result := c.spotFor(c.resultType)
-	c.copyText(result, c.madeGeneric(def.Owner))
-	if c.hasOwnText(def.Sig.Return) {
-		c.assign(result, c.parameterSpot(def, 0, virtual))
-	}
-	for _, source := range returned {
-		c.assign(result, source)
-	}
-	return result
-}
-
-// hasOwnText reports whether a generic type has text besides that of its type arguments.
-func (g *textGraph) hasOwnText(s *edit.Sig) bool {
-	if s.Kind == metadata.ElemGenericInst {
-		return slices.ContainsFunc(s.Args, g.hasOwnText)
-	} else if s.Elem != nil {
-		return g.hasOwnText(s.Elem)
-	}
-	return s.Kind != metadata.ElemVar && s.Kind != metadata.ElemMVar && !g.isTyped(s)
-}
-
-// madeGeneric returns the spot for what the methods of a type cast to a generic parameter.
-func (g *textGraph) madeGeneric(t *edit.TypeDef) spot {
-	return spotOf(g, g.casts, t, edit.Simple(metadata.ElemObject))
 }

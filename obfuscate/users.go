@@ -4,9 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode"
 
-	"github.com/cil/cil/internal/locate"
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
 )
@@ -54,36 +52,50 @@ func openUser(path string, names map[string]bool) *edit.Module {
 	return nil
 }
 
-// IsSatellite reports whether m holds the resources of one culture for another assembly.
-func IsSatellite(m *edit.Module) bool {
-	if m.Assembly == nil || m.Assembly.Culture == "" || len(m.Types) > 1 {
-		return false
-	}
-	// The culture names a folder, so it may hold nothing but what a language tag can.
-	isTag := !strings.ContainsFunc(m.Assembly.Culture, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' })
-	return isTag && strings.HasSuffix(strings.ToLower(m.Assembly.Name), resourcesSuffix)
-}
-
-// FindSatellites opens the satellite assemblies of m, each of which is at CULTURE/NAME.resources.dll in the folder.
-func FindSatellites(m *edit.Module, folder string) (satellites []*edit.Module, err error) {
-	if m.Assembly == nil {
-		return nil, nil
-	}
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if info, err := os.Stat(filepath.Join(folder, entry.Name())); err != nil || !info.IsDir() {
-			continue
-		}
-		path, err := locate.File(m.Assembly.Name+resourcesSuffix+".dll", filepath.Join(folder, entry.Name()))
-		if err != nil {
-			continue
-		}
-		satellite, err := edit.Open(path)
-		if err != nil {
-			return nil, err
-		} else if IsSatellite(satellite) && strings.EqualFold(satellite.Assembly.Culture, entry.Name()) {
-			satellites = append(satellites, satellite)
+// keepUsedBy keeps what an assembly that is not rewritten refers to or overrides.
+func (p *program) keepUsedBy(user *edit.Module) {
+	why, names := user.Name+" uses it", map[string]bool{}
+	if f := user.Source(); f != nil {
+		for row := range f.Rows(metadata.TableMemberRef).All() {
+			_, parent := f.TypeName(f.MemberRef(row).Parent)
+			names[parent+"::"+f.MemberRef(row).Name] = true
 		}
 	}
-	return satellites, nil
+	for _, ref := range user.TypeRefs {
+		if t := p.ownType(ref); t != nil {
+			if p.keepType(t, why); t.IsEnum() {
+				p.keepFields(t, why)
+			}
+			for _, ancestor := range p.ancestry(t) {
+				eachMember(ancestor, func(name *string, _ []*edit.Attribute) {
+					if names[t.Name+"::"+*name] {
+						p.keepFor(forUser, name, why)
+					}
+				})
+			}
+		}
+	}
+	for t := range user.AllTypes() {
+		family := p.ancestry(t)
+		clear(names)
+		for _, ancestor := range family {
+			for _, m := range ancestor.Methods {
+				names[m.Name] = names[m.Name] || isVirtual(m) && !p.owns(ancestor)
+			}
+		}
+		for _, ancestor := range family {
+			for _, m := range ancestor.Methods {
+				if isVirtual(m) && (names[m.Name] || isInterface(ancestor)) {
+					p.keepFor(forUser, &m.Name, why)
+				}
+			}
+		}
+	}
+	for _, use := range p.readAttributes(user) {
+		for _, mention := range use.types {
+			for _, t := range mention.parts {
+				p.keepType(t, why)
+			}
+		}
+	}
 }

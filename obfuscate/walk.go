@@ -76,27 +76,3 @@ func eachTarget(in *edit.Instruction, visit func(*edit.Instruction)) {
 		}
 	}
 }
-
-// parameterIndex returns the number of the parameter that an argument is, from 1, and 0 for the instance.
-func parameterIndex(m *edit.MethodDef, arg edit.Arg) int {
-	if m.Sig.CallConv.HasThis() {
-		return int(arg)
-	}
-	return int(arg) + 1
-}
-
-// typeAt returns the type of the parameter with a number. The result has 0.
-func typeAt(m *edit.MethodDef, index int) *edit.Sig {
-	if index == 0 {
-		return m.Sig.Return
-	}
-	return m.Sig.Params[index-1]
-}
-
-// at returns an element, or the zero value past the end.
-func at[T any](values []T, i int) (value T) {
-	if i < len(values) {
-		return values[i]
-	}
-	return value
-}

@@ -54,6 +54,7 @@ With --restore, put the real names back into a stack trace, from a file or stand
 	flags.StringArrayVar(&keep.inline, "keep", nil, "keep the names where Namespace.Type::Member matches `REGEXP`")
 	flags.StringArrayVar(&keep.files, "keep-file", nil, "like --keep, for each line of `FILE`")
 	flags.BoolVar(&job.options.KeepStrings, "keep-strings", false, "leave string literals readable")
+	flags.BoolVar(&job.options.RenameResources, "rename-resources", false, "rename .resources files with their types, and rewrite the satellite assemblies")
 	flags.BoolVar(&job.options.Flatten, "flatten", false, "also flatten control flow, which slows the program")
 	flags.Uint64Var(&job.options.Seed, "seed", 0, "choose other names and keys")
 	flags.StringVar(&job.keyFile, "key", "", "sign again with the strong-name key pair in `FILE`.snk")
@@ -64,13 +65,7 @@ With --restore, put the real names back into a stack trace, from a file or stand
 }
 
 func restoreNames(cmd *cobra.Command, mapFile string, args []string) error {
-	decode := func(data []byte) []byte {
-		if text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
-			return text
-		}
-		return data
-	}
-	names, err := parseFile(mapFile, func(data []byte) (*obfuscate.Map, error) { return obfuscate.ParseMap(decode(data)) })
+	names, err := parseFile(mapFile, obfuscate.ParseMap)
 	if err != nil {
 		return err
 	}
@@ -78,6 +73,10 @@ func restoreNames(cmd *cobra.Command, mapFile string, args []string) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(cmd.OutOrStdout(), names.Restore(string(decode(source.Text))))
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), source.Text)
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(cmd.OutOrStdout(), names.Restore(string(text)))
 	return err
 }

@@ -29,18 +29,21 @@ type obfuscateJob struct {
 
 	modules            []*edit.Module // one for each input
 	isFolder, isStream bool           // what the output is, if no file
-	newFolders         []string
+	read               []string       // the other files that the run depends on, which no output may replace
 }
 
 func (j *obfuscateJob) run(cmd *cobra.Command, alsoRead []string) (err error) {
 	debug.SetGCPercent(200) // most of what is allocated stays live
+	j.read = append(alsoRead, j.keyFile)
 	if j.options.Key, err = parseFile(j.keyFile, metadata.ParseStrongNameKey); err != nil {
 		return err
 	}
 	if err := j.open(); err != nil {
 		return err
 	}
-	j.options.RenameResources = j.addSatellites()
+	if err := j.addSatellites(); err != nil {
+		return err
+	}
 	result, err := obfuscate.Modules(j.modules, j.options)
 	if err != nil {
 		return err
@@ -49,7 +52,7 @@ func (j *obfuscateJob) run(cmd *cobra.Command, alsoRead []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := j.write(outputs, result, append(alsoRead, j.keyFile)); err != nil {
+	if err := j.write(outputs, result); err != nil {
 		return err
 	}
 	for _, warning := range result.Warnings {
@@ -59,6 +62,11 @@ func (j *obfuscateJob) run(cmd *cobra.Command, alsoRead []string) (err error) {
 }
 
 func (j *obfuscateJob) open() error {
+	for _, folder := range j.folders {
+		if _, err := os.ReadDir(folder); err != nil {
+			return err
+		}
+	}
 	var beside []string
 	for _, path := range j.inputs {
 		opened, err := input.Open(path)
@@ -69,16 +77,41 @@ func (j *obfuscateJob) open() error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
+		j.read = append(j.read, withExtension(path, ".runtimeconfig.json"))
 		if j.modules = append(j.modules, m); !slices.Contains(beside, filepath.Dir(path)) {
 			beside = append(beside, filepath.Dir(path))
 		}
 	}
-	j.options.Resolver = edit.NewFolderResolver(slices.Concat(beside, j.folders)...)
+	j.options.Resolver = notingResolver{edit.NewFolderResolver(slices.Concat(beside, j.folders)...), j}
 	j.options.Users = obfuscate.FindUsers(j.modules, beside...)
+	j.note(j.options.Users...)
 	info, err := os.Stat(j.output)
 	j.isFolder = err == nil && info.IsDir() || len(j.inputs) > 1 || os.IsPathSeparator(j.output[len(j.output)-1])
 	j.isStream = err == nil && !info.IsDir() && !info.Mode().IsRegular()
 	return nil
+}
+
+// note protects the files of the modules.
+func (j *obfuscateJob) note(modules ...*edit.Module) {
+	for _, m := range modules {
+		if path := m.Source().Path; !slices.Contains(j.read, path) {
+			j.read = append(j.read, path)
+		}
+	}
+}
+
+// A notingResolver protects the assemblies that it finds.
+type notingResolver struct {
+	edit.Resolver
+	job *obfuscateJob
+}
+
+func (r notingResolver) Resolve(ref *edit.AssemblyRef) (*edit.Module, error) {
+	m, err := r.Resolver.Resolve(ref)
+	if err == nil {
+		r.job.note(m)
+	}
+	return m, err
 }
 
 func (j *obfuscateJob) outputFolder() string {
@@ -86,37 +119,6 @@ func (j *obfuscateJob) outputFolder() string {
 		return j.output
 	}
 	return filepath.Dir(j.output)
-}
-
-// addSatellites adds the satellite assemblies beside the inputs, and reports whether the output will have no others.
-func (j *obfuscateJob) addSatellites() bool {
-	var found []*edit.Module
-	isAmong := func(modules []*edit.Module, satellite *edit.Module) bool {
-		return slices.ContainsFunc(modules, func(m *edit.Module) bool {
-			return m.Assembly != nil && m.Assembly.Name == satellite.Assembly.Name && m.Assembly.Culture == satellite.Assembly.Culture
-		})
-	}
-	for i, m := range j.modules {
-		beside, err := obfuscate.FindSatellites(m, filepath.Dir(j.inputs[i]))
-		inOutput, outputErr := obfuscate.FindSatellites(m, j.outputFolder())
-		if err != nil || outputErr != nil {
-			return false
-		}
-		for _, satellite := range beside {
-			if path := satellite.Source().Path; j.isStream || safefile.CheckDistinct(j.outputPath(satellite, path), path) != nil {
-				return false
-			} else if !isAmong(j.modules, satellite) {
-				found = append(found, satellite)
-			}
-		}
-		if slices.ContainsFunc(inOutput, func(s *edit.Module) bool { return !isAmong(j.modules, s) && !isAmong(found, s) }) {
-			return false
-		}
-	}
-	for _, satellite := range found {
-		j.modules, j.inputs = append(j.modules, satellite), append(j.inputs, satellite.Source().Path)
-	}
-	return true
 }
 
 func isILText(path string) bool { return strings.EqualFold(filepath.Ext(path), ".il") }
@@ -142,9 +144,7 @@ func (j *obfuscateJob) images() (outputs []safefile.Output, err error) {
 			return nil, fmt.Errorf("%s: %w", j.inputs[i], err)
 		}
 		path := j.outputPath(m, j.inputs[i])
-		if outputs = append(outputs, safefile.Output{Path: path, Data: image}); path != j.output {
-			j.newFolders = append(j.newFolders, filepath.Dir(path))
-		}
+		outputs = append(outputs, safefile.Output{Path: path, Data: image})
 		if info, err := os.Stat(path); m.EntryPoint == nil || err == nil && !info.Mode().IsRegular() {
 			continue
 		}
@@ -159,7 +159,7 @@ func (j *obfuscateJob) images() (outputs []safefile.Output, err error) {
 	return outputs, nil
 }
 
-func (j *obfuscateJob) write(outputs []safefile.Output, result *obfuscate.Result, alsoRead []string) error {
+func (j *obfuscateJob) write(outputs []safefile.Output, result *obfuscate.Result) error {
 	images := len(outputs)
 	if j.mapFile != "" {
 		data, err := json.MarshalIndent(result.Map, "", " ")
@@ -175,22 +175,17 @@ func (j *obfuscateJob) write(outputs []safefile.Output, result *obfuscate.Result
 		}
 		outputs = append(outputs, safefile.Output{Path: j.reportFile, Data: report})
 	}
-	written := map[string]bool{}
 	for i, output := range outputs {
 		// An assembly may be replaced by its obfuscated self if -o names that very file.
-		protected := slices.DeleteFunc(slices.Concat(j.inputs, alsoRead), func(path string) bool {
+		protected := slices.DeleteFunc(slices.Concat(j.inputs, j.read), func(path string) bool {
 			return i < images && output.Path == j.output && slices.Contains(j.inputs, path) && !isILText(path)
 		})
-		path, err := filepath.Abs(output.Path)
-		if err = errors.Join(err, safefile.CheckDistinct(output.Path, protected...)); err != nil {
+		if err := safefile.CheckDistinct(output.Path, protected...); err != nil {
 			return err
-		} else if written[path] {
-			return fmt.Errorf("two outputs have the name %s", output.Path)
 		}
-		written[path] = true
 	}
-	for _, folder := range j.newFolders {
-		if err := os.MkdirAll(folder, 0o777); err != nil {
+	for _, output := range outputs {
+		if err := os.MkdirAll(filepath.Dir(output.Path), 0o777); err != nil {
 			return err
 		}
 	}

@@ -8,7 +8,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // A File collects output that takes the place of its destination on Commit.
@@ -111,6 +113,7 @@ type Output struct {
 }
 
 // WriteAll replaces several files, none of them before all have been written in full.
+// It fails if two are the same file, under whatever names.
 func WriteAll(outputs ...Output) error {
 	var files []*File
 	for _, output := range outputs {
@@ -119,6 +122,9 @@ func WriteAll(outputs ...Output) error {
 			return err
 		}
 		defer f.Discard()
+		if i := slices.IndexFunc(files, f.replacesSameFile); i >= 0 {
+			return errors.New("the outputs " + files[i].path + " and " + f.path + " are the same file")
+		}
 		if _, err := f.Write(output.Data); err != nil {
 			return err
 		}
@@ -130,6 +136,20 @@ func WriteAll(outputs ...Output) error {
 		}
 	}
 	return nil
+}
+
+func (f *File) replacesSameFile(other *File) bool {
+	name, otherName := filepath.Base(f.destination), filepath.Base(other.destination)
+	if f.destination == "" || other.destination == "" || !strings.EqualFold(name, otherName) {
+		return false
+	}
+	// The other's folder is this one if it has this temporary file, and ignores case if it has it in capitals.
+	temporary := filepath.Base(f.file.Name())
+	if name != otherName {
+		temporary = strings.ToUpper(temporary)
+	}
+	_, err := os.Lstat(strings.TrimSuffix(other.destination, otherName) + temporary)
+	return err == nil
 }
 
 // CheckDistinct fails if output is one of the inputs, under whatever name.

@@ -67,3 +67,20 @@ func TestALinkAndPermissionsSurvive(t *testing.T) {
 		t.Error("a link to the input passes for another file")
 	}
 }
+
+func TestTwoNamesOfOneOutputAreRefused(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("links need a privilege")
+	}
+	path, link := existing(t), filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(filepath.Dir(path), link); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"file", "new"} {
+		err := safefile.WriteAll(safefile.Output{Path: filepath.Join(filepath.Dir(path), name)}, safefile.Output{Path: filepath.Join(link, name)})
+		if err == nil || !strings.Contains(err.Error(), "the same file") {
+			t.Errorf("got %v", err)
+		}
+	}
+	wantOnly(t, path, "old")
+}

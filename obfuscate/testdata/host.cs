@@ -1,6 +1,7 @@
 // Compiles or runs many small programs in one process, which is far quicker than one each.
 //   host compile REFERENCES SOURCE...   writes p.dll beside each source
 //     A line "// resource NAME" embeds one, and NAME.de.resources goes in a satellite assembly.
+//     What follows a line "// library" becomes lib.dll, which p.dll refers to.
 //   host run ASSEMBLY...                writes what each prints to ASSEMBLY.out
 using System; using System.Collections.Generic; using System.IO; using System.Linq; using System.Reflection; using System.Runtime.Loader;
 using System.Text.RegularExpressions; using Microsoft.CodeAnalysis; using Microsoft.CodeAnalysis.CSharp; using Microsoft.CodeAnalysis.VisualBasic;
@@ -16,10 +17,18 @@ static class Host {
   }
 
   static int Compile(string[] referencePaths, string[] sources) {
-    var references = referencePaths.Select(path => MetadataReference.CreateFromFile(path)).ToList();
+    var common = referencePaths.Select(path => MetadataReference.CreateFromFile(path)).ToList();
     int status = 0;
     foreach (var source in sources) {
-      var text = File.ReadAllText(source);
+      var (text, references) = (File.ReadAllText(source), common);
+      if (text.Split("// library") is [var program, var library]) {
+        var usings = string.Concat(Regex.Matches(program, @"(?m)^using .*\n"));
+        var path = Path.Combine(Path.GetDirectoryName(source), "lib.dll");
+        using (var file = File.Create(path))
+          foreach (var error in CSharpCompilation.Create("lib", [CSharpSyntaxTree.ParseText(usings + library)], common, new(OutputKind.DynamicallyLinkedLibrary))
+              .Emit(file).Diagnostics.Where(d => d.Severity == DiagnosticSeverity.Error)) Console.WriteLine($"{source}: {error}");
+        (text, references) = (program, [.. common, MetadataReference.CreateFromFile(path)]);
+      }
       Compilation compilation = source.EndsWith(".vb")
         ? VisualBasicCompilation.Create("p", [VisualBasicSyntaxTree.ParseText(text)], references,
             new(OutputKind.ConsoleApplication, optimizationLevel: OptimizationLevel.Release))
@@ -54,6 +63,8 @@ static class Host {
     Console.SetOut(output);
     Console.SetError(TextWriter.Null);
     var context = new AssemblyLoadContext(path);
+    var library = Path.Combine(Path.GetDirectoryName(path), "lib.dll");
+    if (File.Exists(library)) context.LoadFromAssemblyPath(library);
     using var scope = context.EnterContextualReflection();
     try {
       var program = context.LoadFromAssemblyPath(path);

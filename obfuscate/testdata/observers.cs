@@ -593,3 +593,36 @@ class Any : System.Runtime.InteropServices.IDynamicInterfaceCastable {
 static class P { static void Main() => WriteLine(((IA)(object)new Any()).Say()); }
 // --- type resolved by an event
 static class P { class A { } static void Main() => WriteLine(Type.GetType("P+A", null, (_, name, _) => typeof(P).Assembly.GetType(name)) != null); }
+// --- name set by reflection
+class Config { public string Column = "Alpha"; } class Data { public int Alpha = 1, Beta = 2; }
+static class P { static void Main() { var c = new Config(); foreach (var f in typeof(Config).GetFields()) f.SetValue(c, "Be" + "ta".ToString()); WriteLine(typeof(Data).GetField(c.Column)?.GetValue(new Data()) ?? "missing"); } }
+// --- name set by a serialiser
+class Config { public string Handler { get; set; } = "Alpha"; } class Alpha {} class Beta {}
+static class P { static void Main() { var d = new Config { Handler = "Alpha" }; var c = System.Text.Json.JsonSerializer.Deserialize<Config>("{\"Handler\":\"Beta\"}"u8); WriteLine(Type.GetType(c.Handler) != null); } }
+// --- computed name of a closure
+static class P { static void Main() { Func<int> f = () => 1; f(); WriteLine(Type.GetType(nameof(P) + "+<>c".ToString()) != null); } }
+// --- ambiguous match
+class T { public void M() {} public void M(int x) {} } static class P { static void Main() { try { typeof(T).GetMethod("M"); } catch (Exception e) { WriteLine(e.Message); } } }
+// --- ambiguous match with parameters
+class Item {} class Shelf { public void Put(Item a) {} public void Put(Item a, Item b) {} }
+static class P { static void Main() { try { typeof(Shelf).GetMethod("Put"); } catch (Exception e) { WriteLine(e.Message); } } }
+// --- duplicate keys of old collections
+enum K1 { A } enum K2 { B } enum K3 { C } enum K4 { D }
+static class P {
+  static void Twice(Action add) { try { add(); add(); } catch (Exception e) { WriteLine(e.Message); } }
+  static void Main() {
+    var (a, b) = (new System.Collections.Hashtable(), new System.Collections.SortedList());
+    var (c, d) = (new System.Collections.Specialized.HybridDictionary(), new System.Collections.Specialized.OrderedDictionary());
+    Twice(() => a.Add(K1.A, 1)); Twice(() => b.Add(K2.B, 1)); Twice(() => c.Add(K3.C, 1)); Twice(() => d.Add(K4.D, 1));
+  }
+}
+// --- types filtered by name
+class Other {} static class P { static void Main() => WriteLine(typeof(P).Module.FindTypes(System.Reflection.Module.FilterTypeName, "Oth*").Length); }
+// --- algorithm by name
+public class Digest { } static class P { static void Main() => WriteLine(System.Security.Cryptography.CryptoConfig.CreateFromName("Digest, p") != null); }
+// --- progress through a context
+enum Step { One } class Printing : System.Threading.SynchronizationContext { public override void Post(System.Threading.SendOrPostCallback d, object state) => WriteLine(state); }
+static class P { static void Main() {
+  System.Threading.SynchronizationContext.SetSynchronizationContext(new Printing()); ((IProgress<Step>)new Progress<Step>(_ => {})).Report(Step.One);
+  System.Threading.SynchronizationContext.SetSynchronizationContext(null);
+} }

@@ -91,3 +91,17 @@ Module P
         Console.WriteLine(all(1).GetType().Name)
     End Sub
 End Module
+' --- on error
+Class Refused
+    Inherits Exception
+End Class
+Module P
+    Sub SecretFail()
+        Throw New Refused
+    End Sub
+    Sub Main()
+        On Error Resume Next
+        SecretFail()
+        Console.WriteLine(Err.Description)
+    End Sub
+End Module

@@ -59,7 +59,7 @@ static class P {
   static void Main() { var a = new string[1]; Get(out a[0]); var b = new string[1]; Array.Copy(a, b, 1); WriteLine(string.Join(",", b)); }
 }
 // --- objects
-static class P { static object[] held; static void Hold(params object[] a) => held = a; static void Main() { Hold(1, Fault.Caught()); Out.WriteLine("{0} {1}", held); } }
+static class P { static object[] Hold(params object[] a) => a; static void Main() => Out.WriteLine("{0} {1}", Hold(1, Fault.Caught())); }
 // --- list of exceptions
 static class P { static void Main() => WriteLine(string.Join(",", new List<Exception> { Fault.Caught() })); }
 // --- own generic
@@ -174,9 +174,6 @@ static class P { static void Main() => WriteLine(typeof(Exception).GetProperty("
 static class P { static void Main() { dynamic e = Fault.Caught(); WriteLine(e.StackTrace); } }
 // --- compared in part
 static class P { static void Main() { using var r = new StringReader(Fault.Caught().StackTrace); WriteLine(r.ReadLine().Trim() == "at Fault.Thrower()"); } }
-// --- log entry
-class Entry(string template, params object[] args) { public override string ToString() => string.Format(null, template, args); }
-static class P { static void Main() => WriteLine(new Entry("{0}", Fault.Caught())); }
 // --- logger of a library
 class Screen : Microsoft.Extensions.Logging.ILogger {
   public void Log<S>(Microsoft.Extensions.Logging.LogLevel l, Microsoft.Extensions.Logging.EventId id, S state, Exception e, Func<S, Exception, string> format) => WriteLine(format(state, e));
@@ -231,3 +228,56 @@ static class P { static void Main() { foreach (var chunk in new StringBuilder().
 static class P { static void Main() { var w = new System.CodeDom.Compiler.IndentedTextWriter(TextWriter.Synchronized(Out)); w.WriteLine(Fault.Caught()); } }
 // --- first chance
 static class P { static void Main() { EventHandler<Exception> h = (_, e) => WriteLine($"{e,5}"); h(null, Fault.Caught()); } }
+// --- log argument cast back
+class Row { public object[] Cells; public static string F(params object[] a) => string.Format(null, "{0}", a); }
+static class P { static void Main() { typeof(P).Assembly.GetManifestResourceStream("logo.png"); var r = new Row { Cells = [Fault.Caught().StackTrace] }; WriteLine(((string)r.Cells[0]).Contains("Thrower")); } }
+// --- file read back
+static class P { static void Main() { var f = Path.GetTempFileName(); File.WriteAllText(f, Fault.Caught().ToString()); WriteLine(File.ReadAllText(f).Contains("Thrower")); File.Delete(f); } }
+// --- length
+static class P { static void Main() => WriteLine(Fault.Caught().StackTrace.Length); }
+// --- compared with a variable
+static class P { static bool Is(string a, string b) => a == b; static void Main() => WriteLine(Is(new StringReader(Fault.Caught().StackTrace).ReadLine().Trim(), "at Fault.Thrower()")); }
+// --- in a set
+static class P { static HashSet<string> known = ["at Fault.Thrower()"]; static void Main() => WriteLine(known.Contains(new StringReader(Fault.Caught().StackTrace).ReadLine().Trim())); }
+// --- comparer
+static class P { static void Main() => WriteLine(System.Globalization.CultureInfo.InvariantCulture.CompareInfo.IndexOf(Fault.Caught().StackTrace, "Thrower") >= 0); }
+// --- hashed
+static class P { static void Main() { int h = 0; foreach (var b in Encoding.UTF8.GetBytes(Fault.Caught().StackTrace)) h = h * 31 + b; WriteLine(h); } }
+// --- read by the character
+static class P { static void Main() { var b = new StringBuilder(Fault.Caught().StackTrace); var r = new StringReader(b.ToString()); int c; while ((c = r.Read()) >= 0) Write((char)c); } }
+// --- global data
+static class P { static void Main() { AppContext.SetData("last", Fault.Caught().StackTrace); WriteLine(AppContext.GetData("last")); } }
+// --- log argument tested for its type
+class Row { public object[] Cells = new object[1]; }
+static class P { static void Main() { var r = new Row(); r.Cells[0] = Fault.Caught().StackTrace; foreach (var o in r.Cells.ToList()) WriteLine(o is string s && s.Contains("Thrower")); } }
+// --- log arguments only formatted
+class Entry(string template, params object[] args) { public string SecretText() => string.Format(null, template, args); }
+static class P { static void Main() => WriteLine(new Entry("failed: {0}", Fault.Caught()).SecretText()[..6]); }
+// --- in an object field
+static class P { static object held; static void Main() { held = Fault.Caught(); WriteLine(held.ToString().Contains("Thrower")); } }
+// --- length of its bytes
+static class P { static void Main() => WriteLine(Encoding.UTF8.GetBytes(Fault.Caught().StackTrace).Length); }
+// --- length of a builder
+static class P { static void Main() => WriteLine(new StringBuilder().Append(Fault.Caught()).Length); }
+// --- digest
+static class P { static void Main() => WriteLine(new Guid(System.Security.Cryptography.MD5.HashData(Encoding.UTF8.GetBytes(Fault.Caught().StackTrace)))); }
+// --- key of a dictionary
+static class P { static void Main() => WriteLine(new Dictionary<string, string> { ["at Fault.Thrower()"] = "known" }.ContainsKey(new StringReader(Fault.Caught().StackTrace).ReadLine().Trim())); }
+// --- set difference
+static class P { static void Main() => WriteLine(new[] { "at Fault.Thrower()" }.Except([new StringReader(Fault.Caught().StackTrace).ReadLine().Trim()]).Count()); }
+// --- pinned
+static unsafe class P { static void Main() { fixed (char* p = Fault.Caught().StackTrace) WriteLine(p[6]); } }
+// --- data of the domain
+static class P { static void Main() { AppDomain.CurrentDomain.SetData("t", Fault.Caught().StackTrace); WriteLine(AppDomain.CurrentDomain.GetData("t")); } }
+// --- environment variable
+static class P { static void Main() { Environment.SetEnvironmentVariable("LAST_TRACE", Fault.Caught().StackTrace); WriteLine(Environment.GetEnvironmentVariable("LAST_TRACE")); } }
+// --- searched by a library
+static class P { static void Main() => WriteLine(new Microsoft.Extensions.Primitives.StringSegment(Fault.Caught().StackTrace).StartsWith("   at Fault", StringComparison.Ordinal)); }
+// --- queued and logged as bytes
+static class P {
+  static void SecretLog(Stream to, string text) { var bytes = Encoding.UTF8.GetBytes(text); to.Seek(0, SeekOrigin.End); to.Write(bytes, 0, bytes.Length); }
+  static void Main() {
+    var queue = new Queue<string>(); queue.Enqueue(Fault.Caught().ToString()); WriteLine(queue.Count);
+    while (queue.TryDequeue(out var text)) SecretLog(Stream.Null, text);
+  }
+}

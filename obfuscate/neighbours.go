@@ -1,0 +1,137 @@
+package obfuscate
+
+import (
+	"encoding/binary"
+	"iter"
+	"strings"
+
+	"github.com/cil/cil/metadata"
+	"github.com/cil/cil/metadata/edit"
+)
+
+// The code of the assemblies around the inputs is not analysed. What they import from reflection says
+// what they may observe without being given it.
+
+// An outlook is what the imports of an assembly let it do.
+type outlook struct{ listsTypes, listsMembers, looksUp, readsFrames bool }
+
+func outlookOf(m *edit.Module) (o outlook) {
+	f := m.Source()
+	if f == nil {
+		return o
+	}
+	for row := range f.Rows(metadata.TableMemberRef).All() {
+		ref := f.MemberRef(row)
+		switch namespace, owner := f.TypeName(ref.Parent); {
+		case !strings.HasPrefix(namespace, "System"):
+		case owner == "ReferenceAssemblyAttribute": // its code is elsewhere
+			o.listsTypes = true
+		case owner == "StackFrame" && ref.Name == "GetMethod", ref.Name == "get_TargetSite":
+			o.readsFrames = true
+		case libraryOf(namespace, owner) != reflection:
+		case oneOf(ref.Name, listsTypes):
+			o.listsTypes = true
+		case oneOf(ref.Name, listsMembers):
+			o.listsMembers = true
+		case oneOf(ref.Name, "GetType GetField GetMethod GetProperty GetEvent GetMember GetNestedType GetInterface GetDeclared* InvokeMember CreateInstance*"):
+			o.looksUp = true
+		}
+	}
+	return o
+}
+
+func (a *analysis) meetNeighbours() {
+	if len(a.options.Users) > 0 || !a.hasProgram() {
+		a.demand(a.exceptions, byName, "a caller may show the type of an exception")
+	}
+	for _, user := range a.options.Users {
+		a.meetUser(user)
+	}
+	met := map[string]bool{}
+	for _, m := range a.modules {
+		for _, ref := range m.AssemblyRefs {
+			if a.isLibrary(ref) {
+				a.meetLibrary(ref, met)
+			}
+		}
+	}
+}
+
+// isLibrary reports whether ref is to neither an input nor a part of .NET, whose calls have rules of their own.
+func (p *program) isLibrary(ref *edit.AssemblyRef) bool {
+	return p.byName[strings.ToLower(ref.Name)] == nil && (ref.Name == "System.Web" || oneOf(ref.Name, "System.Web.*") ||
+		!oneOf(ref.Name, "System System.* mscorlib netstandard Microsoft.CSharp Microsoft.VisualBasic* Microsoft.Win32.* FSharp.Core"))
+}
+
+// meetUser covers the reflection of an assembly that refers to the inputs.
+func (a *analysis) meetUser(user *edit.Module) {
+	o, why := outlookOf(user), user.Name+" may find it by reflection"
+	if o.listsTypes {
+		a.demand(a.allTypes, byConvention, user.Name+" lists the types of an assembly")
+	}
+	if o.readsFrames {
+		a.demand(a.frames, byName, user.Name+" inspects stack frames")
+	}
+	if o.listsMembers {
+		a.listsHandedOut = why
+		for _, ref := range user.TypeRefs {
+			if t := a.ownType(ref); t != nil {
+				a.demand(a.exactly(t), handedOut, why)
+			}
+		}
+	}
+	if o.looksUp {
+		for text := range literalsOf(user) {
+			a.demand(a.findNamed(text, true, why), handedOut, why)
+			a.demand(a.findNamed(text, false, why), handedOut, why)
+		}
+	}
+	for _, use := range a.readAttributes(user) {
+		if _, name := use.TypeName(); strings.HasPrefix(name, "UnsafeAccessor") {
+			a.attribute(use)
+		}
+	}
+}
+
+// meetLibrary covers an assembly that an input refers to. It may catch what a callback throws, and
+// it or any that it uses may search the program for types, as web frameworks do.
+func (a *analysis) meetLibrary(ref *edit.AssemblyRef, met map[string]bool) {
+	a.demand(a.exceptions, byName, ref.Name+" may show the type of an exception")
+	library, err := a.Resolve(ref)
+	if err != nil {
+		a.demand(a.allTypes, byConvention, ref.Name+" was not found, and may find types by convention")
+		return
+	}
+	if outlookOf(library).readsFrames && !oneOf(ref.Name, loggers) {
+		a.demand(a.frames, byName, ref.Name+" inspects stack frames")
+	}
+	for queue := []*edit.Module{library}; len(queue) > 0 && a.allTypes.wanted&byConvention == 0; queue = queue[1:] {
+		if outlookOf(queue[0]).listsTypes {
+			a.demand(a.allTypes, byConvention, queue[0].Name+" may find types by convention")
+		}
+		for _, next := range queue[0].AssemblyRefs {
+			if !met[next.Name] && a.isLibrary(next) {
+				met[next.Name] = true
+				if used, err := a.options.Resolver.Resolve(next); err == nil {
+					queue = append(queue, used)
+				}
+			}
+		}
+	}
+}
+
+// literalsOf returns the strings of a module's #US heap (ECMA-335 II.24.2.4).
+func literalsOf(m *edit.Module) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		f := m.Source()
+		for offset := uint32(1); f != nil && offset <= metadata.MaxRow; {
+			units, ok := f.UserString(metadata.TableUserString.Token(offset))
+			text := make(edit.String, len(units)/2)
+			if _, err := binary.Decode(units, binary.LittleEndian, []uint16(text)); !ok || err != nil || !yield(text.String()) {
+				return
+			}
+			size := uint32(len(units)) + 1 // with the flag byte
+			offset += uint32(len(metadata.AppendUint(nil, size))) + size
+		}
+	}
+}
