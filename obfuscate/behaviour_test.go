@@ -152,7 +152,6 @@ func variant(program, name string) string { return filepath.Join(filepath.Dir(pr
 func obfuscateFile(t *testing.T, before, after string, options obfuscate.Options) *obfuscate.Result {
 	m := must(edit.Open(before))
 	modules := append(must(obfuscate.FindSatellites(m, filepath.Dir(before))), m)
-	options.RenameResources = true
 	result := must(obfuscate.Modules(modules, options))
 	for _, m := range modules {
 		folder := filepath.Join(filepath.Dir(after), m.Assembly.Culture)

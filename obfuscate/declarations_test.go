@@ -31,18 +31,18 @@ func TestWhatDeclarationsKeep(t *testing.T) {
 }
 
 func TestWhatResourcesKeep(t *testing.T) {
-	const neutral = `.custom instance void [mscorlib]System.Resources.NeutralResourcesLanguageAttribute::.ctor(string) = {string('en')}`
-	for _, c := range []struct{ attribute, resource, want string }{
-		{"", "N.Texts.resources", "<Module>"},
-		{neutral, "N.Texts.resources", "<Module> N.Texts"},
-		{"", "app.g.resources", "<Module> N.Texts N.Texts::Main"},
+	for _, c := range []struct{ satellite, resource, want string }{
+		{"app", "N.Texts.resources", "<Module>"},
+		{"other", "N.Texts.resources", "<Module> N.Texts"},
+		{"app", "app.g.resources", "<Module> N.Texts N.Texts::Main"},
 	} {
-		m := assemble(`.assembly extern mscorlib {} .assembly app {` + c.attribute + `}
+		satellite := assemble(`.assembly ` + c.satellite + `.resources { .locale "de" }`)
+		m := assemble(`.assembly extern mscorlib {} .assembly app {}
 .class N.Texts { .method static void Main() { .entrypoint
   ldtoken N.Texts call class [mscorlib]System.Type [mscorlib]System.Type::GetTypeFromHandle(valuetype [mscorlib]System.RuntimeTypeHandle)
   newobj instance void [mscorlib]System.Resources.ResourceManager::.ctor(class [mscorlib]System.Type) pop ret } }`)
 		m.Resources = []*edit.Resource{{Name: c.resource}}
-		if got := keptNames(must(obfuscate.Modules([]*edit.Module{m}, obfuscate.Options{RenameResources: true}))); got != c.want {
+		if got := keptNames(must(obfuscate.Modules([]*edit.Module{m, satellite}, obfuscate.Options{}))); got != c.want {
 			t.Errorf("with %s kept %s, want %s", c.resource, got, c.want)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // what they may observe without being given it.
 
 // An outlook is what the imports of an assembly let it do.
-type outlook struct{ listsTypes, listsMembers, looksUp, readsFrames bool }
+type outlook struct{ listsTypes, listsMembers, looksUp, readsFrames, readsTraces, readsMessages bool }
 
 func outlookOf(m *edit.Module) (o outlook) {
 	f := m.Source()
@@ -28,6 +28,10 @@ func outlookOf(m *edit.Module) (o outlook) {
 			o.listsTypes = true
 		case owner == "StackFrame" && ref.Name == "GetMethod", ref.Name == "get_TargetSite":
 			o.readsFrames = true
+		case ref.Name == "get_StackTrace":
+			o.readsTraces = true
+		case ref.Name == "get_Message":
+			o.readsMessages = true
 		case libraryOf(namespace, owner) != reflection:
 		case oneOf(ref.Name, listsTypes):
 			o.listsTypes = true
@@ -69,8 +73,11 @@ func (a *analysis) meetUser(user *edit.Module) {
 	if o.listsTypes {
 		a.demand(a.allTypes, byConvention, user.Name+" lists the types of an assembly")
 	}
-	if o.readsFrames {
+	if o.readsFrames || o.readsTraces {
 		a.demand(a.frames, byName, user.Name+" inspects stack frames")
+	}
+	if o.readsMessages {
+		a.demand(a.failures, asText, user.Name+" reads the messages of exceptions")
 	}
 	if o.listsMembers {
 		a.listsHandedOut = why
@@ -81,7 +88,7 @@ func (a *analysis) meetUser(user *edit.Module) {
 		}
 	}
 	if o.looksUp {
-		for text := range literalsOf(user) {
+		for text := range literalsOf(user.Source()) {
 			a.demand(a.findNamed(text, true, why), handedOut, why)
 			a.demand(a.findNamed(text, false, why), handedOut, why)
 		}
@@ -120,10 +127,9 @@ func (a *analysis) meetLibrary(ref *edit.AssemblyRef, met map[string]bool) {
 	}
 }
 
-// literalsOf returns the strings of a module's #US heap (ECMA-335 II.24.2.4).
-func literalsOf(m *edit.Module) iter.Seq[string] {
+// literalsOf returns the strings of the #US heap, if there is a file (ECMA-335 II.24.2.4).
+func literalsOf(f *metadata.File) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		f := m.Source()
 		for offset := uint32(1); f != nil && offset <= metadata.MaxRow; {
 			units, ok := f.UserString(metadata.TableUserString.Token(offset))
 			text := make(edit.String, len(units)/2)

@@ -26,9 +26,6 @@ type Options struct {
 	Resolver edit.Resolver
 	// Users are assemblies that are not rewritten but refer to the inputs. The names they use are kept.
 	Users []*edit.Module
-	// RenameResources lets a .resources file follow the type that it is named after, which otherwise keeps its
-	// name. Set it only if every satellite assembly is among the modules; see [FindSatellites].
-	RenameResources bool
 }
 
 // A Result describes a run.
@@ -42,6 +39,9 @@ type Result struct {
 type Kept struct{ Assembly, Name, Reason string }
 
 // Modules obfuscates the modules together, in place. After an error they must not be written.
+//
+// If a module's satellite assemblies are among them, its .resources files are renamed with their types.
+// Give all of its satellites or none; see [FindSatellites].
 func Modules(modules []*edit.Module, options Options) (*Result, error) {
 	p, err := newProgram(modules, options)
 	if err != nil {

@@ -157,7 +157,7 @@ func (p *resourcePlan) obstacle(m *edit.Module, name string) string {
 		return why
 	}
 	base, isManaged := strings.CutSuffix(name, resourcesSuffix)
-	if isManaged && !p.options.RenameResources {
+	if isManaged && len(p.satellitesOf(m)) == 0 {
 		return "satellite assemblies may use the name of its resource"
 	} else if user := p.userWithLiteral(base, name); user != nil {
 		return user.Name + " has the name of its resource"
@@ -166,11 +166,6 @@ func (p *resourcePlan) obstacle(m *edit.Module, name string) string {
 		return ""
 	} else if slices.ContainsFunc(p.inScope, func(inScope string) bool { return strings.HasSuffix(name, inScope) }) {
 		return "its resource is also opened as a stream"
-	} else if len(p.satellitesOf(m)) == 0 && slices.ContainsFunc(m.Assembly.Attributes, func(a *edit.Attribute) bool {
-		namespace, name := a.TypeName()
-		return namespace == "System.Resources" && name == "NeutralResourcesLanguageAttribute"
-	}) {
-		return "the assembly is made for satellites, and none was found"
 	}
 	return ""
 }
@@ -180,7 +175,7 @@ func (p *resourcePlan) userWithLiteral(base, name string) *edit.Module {
 	if p.ofUsers == nil {
 		p.ofUsers = map[string]*edit.Module{}
 		for _, user := range p.options.Users {
-			for text := range literalsOf(user) {
+			for text := range literalsOf(user.Source()) {
 				p.ofUsers[text] = user
 			}
 		}

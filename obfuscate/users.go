@@ -9,8 +9,8 @@ import (
 	"github.com/cil/cil/metadata/edit"
 )
 
-// FindUsers returns the other assemblies in the folders that refer to any of the modules, for
-// [Options.Users]. It passes over what it cannot read. The files stay mapped.
+// FindUsers returns the other assemblies in the folders that refer to any of the modules or name one
+// in a literal, for [Options.Users]. It passes over what it cannot read. The files stay mapped.
 func FindUsers(modules []*edit.Module, folders ...string) (users []*edit.Module) {
 	names := map[string]bool{}
 	for _, m := range modules {
@@ -40,16 +40,30 @@ func openUser(path string, names map[string]bool) *edit.Module {
 	if err != nil {
 		return nil
 	}
-	for row := range f.Rows(metadata.TableAssemblyRef).All() {
-		if names[strings.ToLower(f.AssemblyRef(row).Name)] && !names[strings.ToLower(f.Assembly(1).Name)] {
-			if m, err := edit.Load(f, nil); err == nil {
-				return m
-			}
-			break
+	if !names[strings.ToLower(f.Assembly(1).Name)] && usesAny(f, names) {
+		if m, err := edit.Load(f, nil); err == nil {
+			return m
 		}
 	}
 	_ = f.Close() // it was only read
 	return nil
+}
+
+// usesAny reports whether f refers to one of the assemblies, or has a literal such as "Type, name" or "name.dll".
+func usesAny(f *metadata.File, names map[string]bool) bool {
+	for row := range f.Rows(metadata.TableAssemblyRef).All() {
+		if names[strings.ToLower(f.AssemblyRef(row).Name)] {
+			return true
+		}
+	}
+	for text := range literalsOf(f) {
+		for part := range strings.SplitSeq(strings.ToLower(text), ",") {
+			if names[strings.TrimSuffix(strings.TrimSpace(part), ".dll")] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // keepUsedBy keeps what an assembly that is not rewritten refers to or overrides.

@@ -54,7 +54,6 @@ With --restore, put the real names back into a stack trace, from a file or stand
 	flags.StringArrayVar(&keep.inline, "keep", nil, "keep the names where Namespace.Type::Member matches `REGEXP`")
 	flags.StringArrayVar(&keep.files, "keep-file", nil, "like --keep, for each line of `FILE`")
 	flags.BoolVar(&job.options.KeepStrings, "keep-strings", false, "leave string literals readable")
-	flags.BoolVar(&job.options.RenameResources, "rename-resources", false, "rename .resources files with their types, and rewrite the satellite assemblies")
 	flags.BoolVar(&job.options.Flatten, "flatten", false, "also flatten control flow, which slows the program")
 	flags.Uint64Var(&job.options.Seed, "seed", 0, "choose other names and keys")
 	flags.StringVar(&job.keyFile, "key", "", "sign again with the strong-name key pair in `FILE`.snk")

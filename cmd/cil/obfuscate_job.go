@@ -27,9 +27,9 @@ type obfuscateJob struct {
 	inputs, folders                      []string
 	output, mapFile, reportFile, keyFile string
 
-	modules            []*edit.Module // one for each input
-	isFolder, isStream bool           // what the output is, if no file
-	read               []string       // the other files that the run depends on, which no output may replace
+	modules  []*edit.Module // one for each input
+	isFolder bool           // the output is one
+	read     []string       // the other files that the run depends on, which no output may replace
 }
 
 func (j *obfuscateJob) run(cmd *cobra.Command, alsoRead []string) (err error) {
@@ -41,7 +41,7 @@ func (j *obfuscateJob) run(cmd *cobra.Command, alsoRead []string) (err error) {
 	if err := j.open(); err != nil {
 		return err
 	}
-	if err := j.addSatellites(); err != nil {
+	if err := j.checkSatellites(); err != nil {
 		return err
 	}
 	result, err := obfuscate.Modules(j.modules, j.options)
@@ -87,7 +87,6 @@ func (j *obfuscateJob) open() error {
 	j.note(j.options.Users...)
 	info, err := os.Stat(j.output)
 	j.isFolder = err == nil && info.IsDir() || len(j.inputs) > 1 || os.IsPathSeparator(j.output[len(j.output)-1])
-	j.isStream = err == nil && !info.IsDir() && !info.Mode().IsRegular()
 	return nil
 }
 
@@ -114,13 +113,6 @@ func (r notingResolver) Resolve(ref *edit.AssemblyRef) (*edit.Module, error) {
 	return m, err
 }
 
-func (j *obfuscateJob) outputFolder() string {
-	if j.isFolder {
-		return j.output
-	}
-	return filepath.Dir(j.output)
-}
-
 func isILText(path string) bool { return strings.EqualFold(filepath.Ext(path), ".il") }
 
 func (j *obfuscateJob) outputPath(m *edit.Module, from string) string {
@@ -129,8 +121,8 @@ func (j *obfuscateJob) outputPath(m *edit.Module, from string) string {
 		name = withExtension(name, ".dll")
 	}
 	switch {
-	case obfuscate.IsSatellite(m) && (j.isFolder || m != j.modules[0]):
-		return filepath.Join(j.outputFolder(), m.Assembly.Culture, name)
+	case obfuscate.IsSatellite(m) && j.isFolder:
+		return filepath.Join(j.output, m.Assembly.Culture, name)
 	case j.isFolder:
 		return filepath.Join(j.output, name)
 	}

@@ -35,7 +35,7 @@ static class Host {
         : CSharpCompilation.Create("p", [CSharpSyntaxTree.ParseText(text)], references,
             new(OutputKind.ConsoleApplication, optimizationLevel: OptimizationLevel.Release, allowUnsafe: true));
       var resources = Regex.Matches(text, @"(?m)^// resource (\S+)").Select(m => m.Groups[1].Value).ToLookup(name => name.EndsWith(".de.resources"), Resource);
-      if (resources[true].Any()) {
+      if (resources.Any()) {
         using var satellite = File.Create(Path.Combine(Directory.CreateDirectory(Path.Combine(Path.GetDirectoryName(source), "de")).FullName, "p.resources.dll"));
         CSharpCompilation.Create("p.resources", [CSharpSyntaxTree.ParseText("[assembly: System.Reflection.AssemblyCulture(\"de\")]")], references,
           new(OutputKind.DynamicallyLinkedLibrary)).Emit(satellite, manifestResources: resources[true]);

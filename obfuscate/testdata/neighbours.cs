@@ -27,6 +27,14 @@ public interface INode {} class Leaf : INode {} public abstract class Visitor { 
 static class P { static void Main() { try { Api.Fail(); } catch (Exception e) { WriteLine(e.GetType().Name + e.TargetSite.Name); } } }
 // library
 class Refused : Exception {} public static class Api { public static void Fail() => Inner(); [MethodImpl(MethodImplOptions.NoInlining)] static void Inner() => throw new Refused(); }
+// --- message of a failed cast
+static class P { static void Main() { try { Api.Fail(); } catch (Exception e) { WriteLine(e.Message); } } }
+// library
+class Have {} class Want {} public static class Api { public static void Fail() { object o = new Have(); GC.KeepAlive((Want)o); } }
+// --- trace of the library
+static class P { static void Main() { try { Api.Fail(); } catch (Exception e) { WriteLine(e.StackTrace.Contains("Inner")); } } }
+// library
+public static class Api { public static void Fail() => Inner(); [MethodImpl(MethodImplOptions.NoInlining)] static void Inner() => throw new Exception(); }
 // --- found by name
 static class P {
   [UnsafeAccessor(UnsafeAccessorKind.Field, Name = "size")] static extern ref int Size(Api a);
@@ -34,6 +42,10 @@ static class P {
 }
 // library
 class Plug {} public class Api { int count = 3, size = 4, SecretField; }
+// --- only named in a literal
+static class P { static void Main() => WriteLine(Type.GetType("Plug, lib") != null); }
+// library
+class Plug {} class SecretType {}
 // --- listed by the program
 static class P { static void Main() => WriteLine(typeof(Api).GetFields((BindingFlags)36)[0].Name + typeof(Api).Assembly.GetTypes().Count(t => t.Name == "Plug")); }
 // library
