@@ -3,13 +3,14 @@ package obfuscate
 import (
 	"encoding/binary"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
 )
 
-// The code of the assemblies around the inputs is not analysed. What they import from reflection says
+// The code of the assemblies around the inputs is not part of the graph. What they import from reflection says
 // what they may observe without being given it.
 
 // An outlook is what the imports of an assembly let it do.
@@ -73,8 +74,12 @@ func (a *analysis) meetUser(user *edit.Module) {
 	if o.listsTypes {
 		a.demand(a.allTypes, byConvention, user.Name+" lists the types of an assembly")
 	}
-	if o.readsFrames || o.readsTraces {
+	if o.readsFrames {
 		a.demand(a.frames, byName, user.Name+" inspects stack frames")
+	} else if o.readsTraces {
+		if use := a.traceUseIn(user); use != "" {
+			a.demand(a.frames, byName, "in "+user.Name+", "+use)
+		}
 	}
 	if o.readsMessages {
 		a.demand(a.failures, asText, user.Name+" reads the messages of exceptions")
@@ -100,6 +105,27 @@ func (a *analysis) meetUser(user *edit.Module) {
 	}
 }
 
+// traceUseIn returns what the methods of a user that read StackTrace do with it, besides logging it or passing it on.
+func (a *analysis) traceUseIn(user *edit.Module) string {
+	p, err := newProgram([]*edit.Module{user}, Options{Resolver: quiet{a.program}})
+	if err != nil || p.link() != nil {
+		return "code that cannot be followed reads a stack trace"
+	}
+	own := newAnalysis(p)
+	readsTrace := func(in *edit.Instruction) bool {
+		ref, ok := in.Operand.(*edit.MethodRef)
+		return ok && ref.Name == "get_StackTrace"
+	}
+	for _, t := range p.types {
+		for _, m := range t.Methods {
+			if body := p.bodies[m]; body != nil && slices.ContainsFunc(body.Instructions, readsTrace) {
+				own.live = append(own.live, m)
+			}
+		}
+	}
+	return followTraces(own)
+}
+
 // meetLibrary covers an assembly that an input refers to. It may catch what a callback throws, and
 // it or any that it uses may search the program for types, as web frameworks do.
 func (a *analysis) meetLibrary(ref *edit.AssemblyRef, met map[string]bool) {
@@ -119,7 +145,7 @@ func (a *analysis) meetLibrary(ref *edit.AssemblyRef, met map[string]bool) {
 		for _, next := range queue[0].AssemblyRefs {
 			if !met[next.Name] && a.isLibrary(next) {
 				met[next.Name] = true
-				if used, err := a.options.Resolver.Resolve(next); err == nil {
+				if used, err := (quiet{a.program}).Resolve(next); err == nil {
 					queue = append(queue, used)
 				}
 			}

@@ -71,10 +71,7 @@ func newProgram(modules []*edit.Module, options Options) (*program, error) {
 
 // Resolve prefers the inputs to any file of the same name.
 func (p *program) Resolve(ref *edit.AssemblyRef) (*edit.Module, error) {
-	if m := p.byName[strings.ToLower(ref.Name)]; m != nil {
-		return m, nil
-	}
-	m, err := p.options.Resolver.Resolve(ref)
+	m, err := quiet{p}.Resolve(ref)
 	if err != nil {
 		p.warnf("assembly %s was not found, so the names that it might use are kept", ref.Name)
 	}
@@ -174,6 +171,16 @@ func (p *program) keepUnresolved(parent edit.Parent, name string) {
 			}
 		})
 	}
+}
+
+// quiet resolves as a program does, without warnings.
+type quiet struct{ *program }
+
+func (r quiet) Resolve(ref *edit.AssemblyRef) (*edit.Module, error) {
+	if m := r.byName[strings.ToLower(ref.Name)]; m != nil {
+		return m, nil
+	}
+	return r.options.Resolver.Resolve(ref)
 }
 
 // inputsOnly resolves nothing but the inputs.

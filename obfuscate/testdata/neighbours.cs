@@ -35,6 +35,10 @@ class Have {} class Want {} public static class Api { public static void Fail() 
 static class P { static void Main() { try { Api.Fail(); } catch (Exception e) { WriteLine(e.StackTrace.Contains("Inner")); } } }
 // library
 public static class Api { public static void Fail() => Inner(); [MethodImpl(MethodImplOptions.NoInlining)] static void Inner() => throw new Exception(); }
+// --- trace of the library only logged
+static class P { static void Main() { try { Api.Fail(); } catch (Exception e) { Error.WriteLine(e.StackTrace); } } }
+// library
+public static class Api { public static void Fail() => SecretInner(); static void SecretInner() => throw new Exception(); }
 // --- found by name
 static class P {
   [UnsafeAccessor(UnsafeAccessorKind.Field, Name = "size")] static extern ref int Size(Api a);
