@@ -135,16 +135,17 @@ func (a *analysis) keepSerialised(t *edit.TypeDef, why string) {
 }
 
 // keepPublic keeps the data that a serialiser writes by default, and if asked the methods that a framework may call.
+// What is used outside anyway is left to handOut.
 func (a *analysis) keepPublic(t *edit.TypeDef, methods bool, why string) {
 	for _, f := range t.Fields {
-		if f.Flags&metadata.FieldAccessMask == metadata.FieldPublic && f.Flags&metadata.FieldStatic == 0 && !isMadeUp(t) {
+		if f.Flags&metadata.FieldAccessMask == metadata.FieldPublic && f.Flags&metadata.FieldStatic == 0 && !isMadeUp(t) && !a.isUsedOutside(&f.Name) {
 			a.reachField(f, why)
 			a.demand(place(a, a.fields, f, f.Type, context{}), handedOut, why)
 		}
 	}
 	for _, m := range t.Methods {
 		isData := m.Name == ".ctor" || m.Sig.CallConv.HasThis() && oneOf(m.Name, "get_* set_*")
-		if m.Flags&metadata.MethodAccessMask == metadata.MethodPublic && (isData || methods) {
+		if m.Flags&metadata.MethodAccessMask == metadata.MethodPublic && (isData || methods) && !a.isUsedOutside(&m.Name) {
 			a.reachMethod(m, why)
 			a.demand(a.parameter(m, 0, context{}), handedOut, why)
 		}
