@@ -10,7 +10,7 @@ import (
 )
 
 // While a thread compiles a method, the background worker compiles those that it is likely
-// to call, if the optimiser leaves it idle. A program must not be able to tell: the worker
+// to call, if the optimiser leaves it idle. A program must not behave differently: the worker
 // loads none of its assemblies, interns no literal, and installs nothing. It only leaves
 // code for whichever thread first needs it, and a method that fails is left to that thread.
 
@@ -23,9 +23,9 @@ const (
 	// Generics can lead it on without end.
 	creditPerMethod, maxCredit = 3, 256
 	// methodsPerCheck is how many the worker takes on before it looks at the machine's load again.
-	methodsPerCheck = 32
+	methodsPerCheck = 64
 	// restMethods is how many the threads compile before a worker that had no core tries again.
-	restMethods = 64
+	restMethods = 32
 	// spinRounds is about as long as a sleeping thread takes to wake.
 	spinRounds = 100_000
 )
@@ -50,7 +50,7 @@ type declined struct{}
 
 func (declined) signal() {}
 
-// likelyCallees returns the methods that a function calls directly and that have no code, the first call last.
+// likelyCallees returns the methods that a function calls directly or makes delegates of, and that have no code, the first call last.
 func (rt *Runtime) likelyCallees(f *ir.Func) (callees []candidate) {
 	for i := len(f.Blocks) - 1; i >= 0; i-- {
 		block := f.Blocks[i]
@@ -71,7 +71,7 @@ func calleeOf(v *ir.Value) *types.Method {
 	case v.Sym == nil:
 	case v.Op == ir.OpInitType:
 		return v.Sym.Type.Initializer()
-	case v.Sym.Kind == ir.SymCall:
+	case v.Sym.Kind == ir.SymCall || v.Sym.Kind == ir.SymFunction:
 		return v.Sym.Method
 	}
 	return nil
