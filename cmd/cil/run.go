@@ -79,7 +79,6 @@ func (f *runFlags) run(program string, args []string) error {
 		}
 	}
 	growing := deferGoCollections()
-	skipToHugePages()
 	debug.SetMaxThreads(math.MaxInt32) // Each managed thread has an OS thread.
 	var rt *vm.Runtime
 	var recorder profile.Recorder
@@ -109,6 +108,9 @@ func (f *runFlags) run(program string, args []string) error {
 	}
 	if rt, err = launch.New(options); err != nil {
 		return runStatus(0, err)
+	}
+	if rt.Loader.CoreModule().Path != "" { // Programs on the built-in library need too little to gain.
+		skipToHugePages()
 	}
 	_, err = invoke.Run(rt, f.call)
 	if err == nil {
