@@ -15,8 +15,9 @@ import (
 // code for whichever thread first needs it, and a method that fails is left to that thread.
 
 const (
-	// minChance is the least likelihood for which a method is compiled ahead.
-	minChance = 0.4
+	// minChance is the least likelihood for which a method is compiled ahead. Lower ones cost
+	// twice the processor time and gain no more: most of the wait is for a chain of first calls.
+	minChance = 0.9
 	// maxCandidates bounds those that wait. The oldest are the least likely to matter.
 	maxCandidates = 512
 	// Each method that a thread needs lets the worker take on creditPerMethod more, saved up to maxCredit.
