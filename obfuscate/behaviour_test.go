@@ -96,7 +96,7 @@ func (nothingFound) Resolve(*edit.AssemblyRef) (*edit.Module, error) { return ni
 
 func TestProgramsBehaveTheSame(t *testing.T) {
 	h := newHost(t)
-	programs := append(h.compileSections(t, "observers.cs", "traces.cs", "libraries.cs", "resources.cs", "observers.vb"), h.compileFSharp(t, "observers.fs"))
+	programs := append(h.compileSections(t, "observers.cs", "routes.cs", "traces.cs", "libraries.cs", "resources.cs", "observers.vb"), h.compileFSharp(t, "observers.fs"))
 	resolver, run := edit.NewFolderResolver(h.libraries[1:]...), []string{"run"}
 	for _, before := range programs {
 		after, unaided := variant(before, "hidden"), variant(before, "unaided")

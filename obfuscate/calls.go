@@ -1,6 +1,7 @@
 package obfuscate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -65,12 +66,29 @@ func (c *call) blind() *node {
 			c.store(c.objects, anInstance.of(arg))
 		}
 	}
-	if c.this != nil && (c.namespace == "System.Collections" || c.name == "add_CollectionChanged" ||
-		(untyped || c.name == "CopyTo") && oneOf(c.owner, "Array ITuple IStrongBox Delegate")) {
+	if c.this != nil && (c.namespace == "System.Collections" || strings.HasPrefix(c.name, "add_") || // an event gives its sender
+		(untyped || c.name == "CopyTo") && oneOf(c.owner, "Array ITuple IStrongBox Delegate ICloneable")) {
 		c.store(c.objects, c.this)
+	}
+	c.convert(metadata.ElemMVar, c.generics.ofMethod)
+	if !c.sig.CallConv.HasThis() {
+		c.convert(metadata.ElemVar, c.generics.ofType)
 	}
 	c.hideArguments()
 	return c.result()
+}
+
+// convert covers a type argument that is in no parameter, as with CastUp or OfType: its values are cast from the others.
+func (c *call) convert(kind metadata.ElementType, arguments []*node) {
+	for i, target := range arguments {
+		if target == nil || target.sink == nil && target.casts == nil ||
+			slices.ContainsFunc(c.sig.Params, func(s *edit.Sig) bool { return mentions(s, kind, i) }) {
+			continue
+		}
+		for _, source := range append([]*node{c.this}, c.args...) {
+			c.connect(cmp.Or(target.sink, target.casts), source)
+		}
+	}
 }
 
 // hideArguments covers a result that may be of a private class, such as an iterator of LINQ or the
@@ -110,13 +128,22 @@ func (c *call) hideArguments() {
 	}
 }
 
-// keyed covers the methods of dictionaries whose exceptions quote a key.
+// keyed covers the methods that make or use a dictionary, whose exceptions quote a key.
+// Making one counts, since it can be filled through any interface.
 func (c *call) keyed() *node {
-	c.connect(c.failures, derived.of(at(c.generics.ofType, 0), at(c.generics.ofMethod, max(len(c.generics.ofMethod)-2, 0))))
-	if c.name == "ToDictionary" {
-		c.connect(c.failures, at(c.generics.ofMethod, 1))
-	} else if c.owner == "SortedDictionary`2" { // it quotes the pair
-		c.connect(c.failures, at(c.generics.ofType, 1))
+	name, args := c.owner, c.generics.ofType
+	if len(args) == 0 {
+		made := c.sig.Return
+		for ; len(made.Args) == 1; made = made.Args[0] { // it may be in a task
+		}
+		_, name = edit.TypeName(made.Named())
+		args = c.valuesOfEach(made.Args, c.generics)
+	}
+	if len(args) == 2 {
+		c.connect(c.failures, derived.of(args[0]))
+	}
+	if name == "SortedDictionary`2" { // it quotes the pair
+		c.connect(c.failures, at(args, 1))
 	}
 	return c.blind()
 }
@@ -127,6 +154,8 @@ func (c *call) format() *node {
 		d |= byName
 	} else if c.owner == "Enum" {
 		d |= ofInstance
+	} else if c.namespace == "System.Xml.Linq" {
+		d |= enumerated
 	}
 	c.want(d, c.generics.ofMethod...)
 	for i, arg := range c.args {
@@ -141,7 +170,7 @@ func (c *call) format() *node {
 	if c.owner == "Enum" || strings.HasPrefix(c.owner, "I") && c.namespace == "System" {
 		c.want(asText, c.this)
 	}
-	if c.op != opcode.Newobj && (oneOf(c.owner, "String StringBuilder Console TextWriter Enum") || strings.HasSuffix(c.owner, "InterpolatedStringHandler")) {
+	if c.op != opcode.Newobj && !c.formatsObjects && (oneOf(c.owner, "String StringBuilder Console TextWriter Enum") || strings.HasSuffix(c.owner, "InterpolatedStringHandler")) {
 		return c.result() // these hold on to no object
 	}
 	for _, n := range c.generics.ofMethod {
@@ -156,6 +185,13 @@ func (c *call) toString() *node {
 	}
 	c.want(asText, c.args...)
 	return c.anyString
+}
+
+func (c *call) equals() *node {
+	for _, arg := range c.args {
+		c.connect(c.compared, arg)
+	}
+	return nil
 }
 
 // unknown covers a library that may do anything with what it is given.
@@ -184,7 +220,33 @@ func (c *call) unknown() *node {
 	if c.owner == "AppDomain" && strings.HasPrefix(c.name, "CreateInstance") || strings.HasPrefix(c.owner, "CustomAttribute") {
 		c.want(reflected, c.allTypes)
 	}
-	return c.blind()
+	result := c.blind()
+	if isFillable(c.sig.Return) { // the library reads what is added to it
+		c.want(all, result)
+	} else if result != nil && result.def != nil && c.collectsObjects(result.def) {
+		c.want(all, c.objects)
+	}
+	return result
+}
+
+// isFillable reports whether s is one of .NET's collections that can be added to.
+func isFillable(s *edit.Sig) bool {
+	namespace, name := edit.TypeName(s.Unmodified().Named())
+	return strings.HasPrefix(namespace, "System.Collections") &&
+		oneOf(name, "ICollection`1 IList* IDictionary* ISet`1 List`1 Dictionary`2 HashSet`1 Collection`1 ArrayList Hashtable")
+}
+
+// collectsObjects reports whether a library's class, such as ExpandoObject, can be filled through a generic interface.
+func (a *analysis) collectsObjects(t *edit.TypeDef) bool {
+	if isUnknown(t) {
+		return t.Name == "ExpandoObject" || strings.HasSuffix(t.Name, "Dictionary")
+	}
+	return slices.ContainsFunc(a.ancestry(t), func(ancestor *edit.TypeDef) bool {
+		return slices.ContainsFunc(supertypes(ancestor), func(super edit.Supertype) bool {
+			args := typeArguments(super.Type)
+			return len(args) > 0 && args[len(args)-1].Kind == metadata.ElemObject && isFillable(sigOf(super.Type))
+		})
+	})
 }
 
 // dynamic covers late binding, which can use any member of any object that it comes by.

@@ -14,7 +14,10 @@ func (a *analysis) declare(t *edit.TypeDef) {
 	c := a.contextOf(t)
 	for _, super := range supertypes(t) {
 		if spec, ok := super.Type.(*edit.TypeSpec); ok {
-			a.instantiate(spec.Sig, c)
+			for _, arg := range a.instantiate(spec.Sig, c) {
+				a.connect(a.inheritedArguments, arg)
+			}
+			a.enterPassages(spec, metadata.GenericCovariant, c)
 		}
 	}
 	a.inheritGenerics(t)
@@ -31,6 +34,9 @@ func (a *analysis) declare(t *edit.TypeDef) {
 		default: // a stream that is closed, say, gives its name
 			a.connect(a.failures, namesOnly.of(a.exactly(t)))
 			a.reachToString(t)
+			if strings.HasPrefix(ancestor.Namespace, "System.Collections") && !strings.Contains(ancestor.Name, "`") { // its elements are in the pool
+				a.connect(a.exactly(t), &node{react: func(d demand, why string) { a.demand(a.objects, d&(reflected|serialised|handedOut), why) }})
+			}
 		}
 	}
 	if !a.hasProgram() || len(a.options.Users) > 0 {
@@ -75,9 +81,56 @@ func (a *analysis) declareMethod(m *edit.MethodDef, c context) {
 	if (kept != 0 || !a.owns(root.Owner)) && !isToString(m) || m == m.Owner.Module().EntryPoint {
 		a.reach(m)
 	}
+	a.declareCallback(m, c)
+	if m.Import != nil {
+		a.declareImport(m, c)
+	}
 	// That of a class of lambdas only makes an instance, and so never fails.
 	if m.Name == ".cctor" && m.Owner.Module().Types[0] != m.Owner && !strings.HasPrefix(m.Owner.Name, "<>c") {
 		a.connect(a.failures, &node{react: func(_ demand, why string) { a.keepType(m.Owner, why) }})
+	}
+}
+
+// declareCallback covers the methods that are given objects by calls which put nothing in the pool.
+func (a *analysis) declareCallback(m *edit.MethodDef, c context) {
+	takesObjects := func(s *edit.Sig) bool {
+		n := a.valuesOf(s, c)
+		return n != nil && n.sink == a.objects
+	}
+	name := m.Name[strings.LastIndexByte(m.Name, '.')+1:] // of an explicit implementation too
+	switch {
+	case !isVirtual(m):
+	case oneOf(name, "Equals CompareTo") && len(m.Sig.Params) == 1 && m.Sig.Params[0].Kind == metadata.ElemObject:
+		other := a.parameter(m, 1, c)
+		a.store(other, a.compared)
+		for _, ancestor := range a.ancestry(m.Owner) { // a collection compares its elements with each other
+			if a.owns(ancestor) && !isInterface(ancestor) {
+				a.store(other, a.family(ancestor))
+			}
+		}
+	case name == "Invoke" && a.derivesFrom(m.Owner, "System", "MulticastDelegate"):
+		for i := range len(m.Sig.Params) + 1 {
+			if i == 0 || typeAt(m, i).Unmodified().Kind == metadata.ElemByRef {
+				a.connect(a.delegateResults, a.parameter(m, i, c))
+			}
+		}
+	case oneOf(name, "Format Write WriteLine") && slices.ContainsFunc(m.Sig.Params, takesObjects):
+		a.formatsObjects = a.formatsObjects || slices.ContainsFunc(a.ancestry(m.Owner), func(t *edit.TypeDef) bool {
+			return !a.owns(t) && (t.Name == "ICustomFormatter" || strings.HasSuffix(t.Name, "Writer"))
+		})
+	}
+}
+
+// declareImport covers the exception that names a field which cannot be marshalled.
+func (a *analysis) declareImport(m *edit.MethodDef, c context) {
+	for i := range len(m.Sig.Params) + 1 {
+		s := typeAt(m, i).Unmodified()
+		if s.Kind == metadata.ElemByRef || s.Kind == metadata.ElemSZArray {
+			s = s.Elem.Unmodified()
+		}
+		if t := a.ownType(s.Named()); t != nil && t.Flags&metadata.TypeLayoutMask != 0 {
+			a.connect(a.failures, &node{react: func(_ demand, why string) { a.demand(a.valuesOf(s, c), serialised, why) }})
+		}
 	}
 }
 
@@ -96,7 +149,7 @@ func (a *analysis) inheritGenerics(t *edit.TypeDef) {
 			if args != nil && args.takes != nil && a.isVariant(spec) {
 				a.exactly(t).takes, a.family(t).takes = args.takes, args.takes
 			}
-			if namespace, _ := edit.TypeName(spec.Sig.Named()); strings.HasPrefix(namespace, "System.Collections") && super.Type == ancestor.Base {
+			if super.Type == ancestor.Base && a.ownType(spec) == nil { // a collection or tuple, which holds such values
 				a.connect(a.exactly(t), args)
 			}
 		}

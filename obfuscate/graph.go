@@ -33,6 +33,8 @@ const (
 	handedOut                       // code that is not given has it, and may print it or serialise its public data
 	byConvention                    // likewise, and a framework may call its public methods by name
 	lookedUp                        // it is the spelling of a name that is looked up
+	searched                        // it is a Type whose methods are looked for
+	enumerated                      // if it is a collection, its elements become text
 
 	demandBits = iota
 	showsName  = asText | byName | reflected
@@ -55,7 +57,7 @@ const (
 // through returns what one demand on a node asks of its sources.
 func (v view) through(d demand) demand {
 	switch {
-	case d == 0, v == namesOnly && d == handedOut:
+	case d == 0, v == namesOnly && d&(handedOut|searched|enumerated) != 0, v == theType && d&(searched|enumerated) != 0:
 		return 0
 	case v == namesOnly, (v == theType || v == anyType) && d == asText:
 		return byName
@@ -99,12 +101,17 @@ type analysis struct {
 	castFailures                *node // the part of that which comes from casts
 	machines                    *node // the state machines that tasks are boxed with
 	unknownArguments            *node // see hide
+	inheritedArguments          *node // the type arguments of bases and interfaces
+	delegateResults             *node // what the inputs' delegate types give back
+	compared                    *node // what Object.Equals is given
+	invocations                 *node // has a demand if reflection calls any method
 
 	exact, families, hidden map[*edit.TypeDef]*node
 	subtypes                map[*edit.TypeDef][]*edit.TypeDef
 	heirs                   []*edit.TypeDef // the types with an ancestor that is unknown
 	slotMembers             map[*edit.MethodDef][]*edit.MethodDef
 	generics                map[*edit.GenericParam]*node
+	passages                map[typeParameter]*passage
 	fields                  map[*edit.FieldDef]*node
 	parameters              map[parameter]*node
 	observed                map[*edit.TypeDef]demand
@@ -113,6 +120,7 @@ type analysis struct {
 	found                   map[nameKey]*node
 	spellingEdges           []spellingEdge // those still to follow
 	bindsAllTypes           bool           // see bindAllTypes
+	formatsObjects          bool           // an own formatter or writer is given what the class library formats
 	resources               resourceUse
 	pending                 []pendingDemand
 	reflectedOn             map[*string]*node // by the name of a field or method that reflection can use: what it leads to

@@ -88,6 +88,11 @@ func (m *callee) is(owners, names string) bool {
 	return strings.HasPrefix(m.namespace, "System") && oneOf(m.owner, owners) && oneOf(m.name, names)
 }
 
+// isOfException is like is, for any exception: a base call, and any call in Visual Basic, names the class that overrides.
+func (m *callee) isOfException(name string) bool {
+	return m.name == name && strings.HasSuffix(m.owner, "Exception")
+}
+
 // complaintOf returns what the exceptions of a method show of its arguments, when they do not fit.
 func complaintOf(m *callee) demand {
 	switch {
@@ -113,7 +118,11 @@ func ruleFor(m *callee) func(*call) *node {
 	switch {
 	case m.is("Object Exception", "GetType"):
 		return func(c *call) *node { return theType.of(c.this) }
-	case m.is("Object ValueType", "Equals ReferenceEquals GetHashCode .ctor Finalize"), m.is("Enum", "HasFlag Equals CompareTo GetHashCode"),
+	case m.is("Attribute", "get_TypeId"):
+		return func(c *call) *node { return theType.of(c.this) }
+	case m.is("Object ValueType", "Equals"):
+		return (*call).equals
+	case m.is("Object ValueType", "ReferenceEquals GetHashCode .ctor Finalize"), m.is("Enum", "HasFlag Equals CompareTo GetHashCode"),
 		m.is("RuntimeHelpers", "GetHashCode InitializeArray"), m.is("Monitor", "*"), m.is("GC", "KeepAlive SuppressFinalize"):
 		return (*call).result
 	case m.is("Enum", "GetUnderlyingType GetValuesAsUnderlyingType GetTypeCode"),
@@ -125,15 +134,15 @@ func ruleFor(m *callee) func(*call) *node {
 		return func(c *call) *node { return c.this }
 	case m.is("RuntimeHelpers", "GetObjectValue GetUninitializedObject"), m.is("Enum", "ToObject GetValues"), m.is("Array", "CreateInstance"):
 		return func(c *call) *node { return anInstance.of(at(c.args, 0), at(c.generics.ofMethod, 0)) }
-	case m.name == "ToString" && m.library != reflection && m.library != reflective:
+	case m.name == "ToString" && m.library != reflection && m.library != reflective, m.isOfException("ToString"):
 		return (*call).toString
 	case m.namespace == "Microsoft.VisualBasic.CompilerServices" && m.owner == "ProjectData":
 		return (*call).result
 	case m.namespace == "Microsoft.VisualBasic" && (m.owner == "ErrObject" && m.name == "get_Description" || m.name == "ErrorToString"):
 		return func(c *call) *node { c.want(byName, c.exceptions); c.want(asText, c.failures); return c.anyString }
-	case m.is("Progress`1", ".ctor"): // a SynchronizationContext gets the values as objects
+	case m.is("Progress`1", ".ctor"), m.is("GCHandle`1 PinnedGCHandle`1 WeakGCHandle`1", "ToIntPtr"): // a SynchronizationContext or GCHandle gives the values as objects
 		return func(c *call) *node { c.store(c.objects, at(c.generics.ofType, 0)); return c.blind() }
-	case m.is("Exception", "get_Message"):
+	case m.isOfException("get_Message"):
 		return func(c *call) *node { c.want(byName, c.this); c.want(asText, c.failures); return c.anyString }
 	case m.is("TypeInitializationException TypeLoadException ObjectDisposedException", "get_TypeName get_ObjectName"):
 		return func(c *call) *node { c.want(asText, c.failures); return c.anyString }
@@ -147,6 +156,12 @@ func ruleFor(m *callee) func(*call) *node {
 		return func(c *call) *node { return c.delegates }
 	case m.is("Delegate", "get_Target"), strings.HasSuffix(m.owner, "Attribute") && m.is("*", "get_StateMachineType get_BuilderType get_Destination"):
 		return func(c *call) *node { return c.allTypes }
+	case m.is("Debugger*", "get_ProxyTypeName get_TargetTypeName get_VisualizerTypeName get_VisualizerObjectSourceTypeName"):
+		return func(c *call) *node { c.want(byName, c.allTypes); return c.anyString }
+	case m.is("Marshal", "GenerateGuidForType GenerateProgIdForType"):
+		return func(c *call) *node { c.want(byName, c.args...); return c.result() }
+	case m.is("Delegate", "DynamicInvoke"):
+		return func(c *call) *node { c.store(c.objects, c.delegateResults); return c.blind() }
 	case m.is("MethodBase", "GetCurrentMethod"):
 		return func(c *call) *node { return c.methodInfo(c.method) }
 	case m.is("String", "IsInterned"), m.is("MethodBase", "GetMethodBody"), m.is("Module", "Resolve* GetMethods GetFields"):
@@ -160,7 +175,7 @@ func ruleFor(m *callee) func(*call) *node {
 		return (*call).dynamic
 	case m.name == "set_TypeNameHandling", oneOf(m.owner, "XamlReader XamlServices NetDataContractSerializer"): // the data name the types
 		return func(c *call) *node { c.want(reflected, c.allTypes); return c.unknown() }
-	case m.is(dictionaries, "get_Item Add AddRange CreateRange ToImmutable*Dictionary"), m.is("Enumerable", "ToDictionary"), m.is("Dictionary`2", ".ctor"):
+	case m.library == blind && (m.is(dictionaries, ".ctor get_Item Add AddRange Create* To*") || m.is("*", "ToDictionary*")):
 		return (*call).keyed
 	case m.is("Enumerable", "Cast OfType"):
 		return func(c *call) *node {

@@ -28,6 +28,9 @@ func (a *analysis) observe(t *edit.TypeDef, d demand, why string) {
 	if !a.owns(t) {
 		return
 	}
+	if d&enumerated != 0 && a.derivesFrom(t, "System.Collections", "IEnumerable") { // its enumerator is in the pool
+		a.demand(a.objects, asText|enumerated, why)
+	}
 	if d&(asManager|asScope) != 0 {
 		a.resources.anchors = append(a.resources.anchors, anchor{t, d, why})
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cil/cil/internal/typename"
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
 )
@@ -25,6 +26,12 @@ func (c *call) introspect() *node {
 		case c.pool(param) == c.members && (c.this == nil || c.name != "Equals"), oneOf(c.name, "MakeGeneric* GetTypeArray GetTypeHandle"):
 			c.connect(subject, arg)
 		}
+	}
+	if oneOf(c.name, "GetMethod* GetMember* GetDeclaredMethod* get_DeclaredMethods GetRuntimeMethod* InvokeMember") {
+		c.want(searched, subject)
+	}
+	if oneOf(c.name, "Invoke InvokeMember CreateDelegate") {
+		c.want(lookedUp, c.invocations)
 	}
 	findsType := oneOf(c.name, "GetType ReflectionOnlyGetType CreateInstance CreateInstanceFrom")
 	switch {
@@ -60,9 +67,13 @@ func (c *call) introspect() *node {
 		c.want(reflected, subject)
 	case c.name == "get_DeclaringType" || c.name == "get_ReflectedType":
 		a, of := c.analysis, subject
-		subject = derived.of(of, &node{react: func(d demand, why string) { a.demand(a.allTypes, d&reflected, why) }})
+		subject = derived.of(of, &node{react: func(d demand, why string) { a.demand(a.allTypes, d&(reflected|ofDefault), why) }})
 	case oneOf(c.name, "GetCustomAttributesData get_CustomAttributes"):
 		c.want(reflected, c.allTypes)
+	}
+	if oneOf(c.name, "get_BaseType GetInterface GetInterfaces FindInterfaces get_ImplementedInterfaces") { // observe covers the other demands
+		a := c.analysis
+		subject = derived.of(subject, &node{react: func(d demand, why string) { a.demand(a.inheritedArguments, d&(ofInstance|ofDefault), why) }})
 	}
 	if c.name == "CreateInstance" && (len(c.sig.Params) > 2 || len(c.sig.Params) == 2 && c.sig.Params[1].Kind != metadata.ElemBoolean) {
 		c.want(reflected, subject)
@@ -88,6 +99,31 @@ func (c *call) introspect() *node {
 		return result
 	}
 	return subject
+}
+
+// onSearch returns the reaction of a library's type to a search for its methods: those that are invoked are given objects.
+func (a *analysis) onSearch(namespace, name string) func(demand, string) {
+	return func(d demand, _ string) {
+		library := libraryOf(namespace, name)
+		if d&searched == 0 || namespace == "" || library == blind || library == reflection {
+			return
+		}
+		shown := asText | ofInstance
+		if library == reflective {
+			shown |= reflected | byName
+		}
+		a.connect(a.invocations, &node{react: func(_ demand, why string) { a.demand(a.objects, shown, why+", which may run a method of "+name) }})
+	}
+}
+
+// splitTypeName returns the namespace and name of the outermost type that a text names.
+func splitTypeName(text string) (namespace, name string) {
+	parsed, ok := typename.Parse(text)
+	if !ok || len(parsed.Path) == 0 {
+		return "", ""
+	}
+	dot := strings.LastIndexByte(parsed.Path[0], '.')
+	return parsed.Path[0][:max(dot, 0)], parsed.Path[0][dot+1:]
 }
 
 // spellsGenericType reports whether the method has part of a name such as "List`1[Item]".

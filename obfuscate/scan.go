@@ -1,8 +1,6 @@
 package obfuscate
 
 import (
-	"slices"
-
 	"github.com/cil/cil/metadata"
 	"github.com/cil/cil/metadata/edit"
 	"github.com/cil/cil/opcode"
@@ -91,6 +89,7 @@ func (s *scanner) step(in *edit.Instruction, args []*node) *node {
 			s.store(s.objects, args[0])
 		}
 	case opcode.Castclass, opcode.Isinst, opcode.UnboxAny, opcode.Unbox:
+		s.enterPassages(t, metadata.GenericContravariant, s.context)
 		return s.cast(in.Op, s.valuesOfType(t, s.context), args[0])
 	case opcode.Box, opcode.Ldobj, opcode.Ldelem, opcode.Ldelema, opcode.Mkrefany, opcode.Refanyval:
 		return s.valuesOfType(t, s.context)
@@ -183,7 +182,11 @@ func (s *scanner) token(operand edit.Operand) *node {
 	why := "an expression tree or handle in " + s.method.String() + " shows it"
 	switch operand := operand.(type) {
 	case edit.Type:
-		return theType.of(s.only(operand, s.context))
+		n := theType.of(s.only(operand, s.context))
+		if s.ownType(operand) == nil {
+			n.react = s.onSearch(edit.TypeName(sigOf(operand).Named()))
+		}
+		return n
 	case edit.Method:
 		if def := s.methodDef(operand); def != nil {
 			s.demand(s.methodInfo(def), byName, why)
@@ -218,6 +221,7 @@ func (s *scanner) call(in *edit.Instruction, args []*node) *node {
 		if n := s.valuesOfType(s.constrained, s.context); n == nil || n.sink != n {
 			c.this = n
 		}
+		s.enterPassages(parent, metadata.GenericContravariant, s.context)
 		s.constrained = nil
 	}
 	if t, isType := parent.(edit.Type); isType && in.Op == opcode.Newobj {
@@ -274,14 +278,6 @@ func (s *scanner) call(in *edit.Instruction, args []*node) *node {
 		return c.this
 	}
 	return s.parameter(def, 0, c.generics)
-}
-
-// isVariant reports whether an instance of t may have been made with other type arguments (ECMA-335 II.9.5).
-func (a *analysis) isVariant(t *edit.TypeSpec) bool {
-	def := a.typeDef(t.Sig.Named())
-	return def != nil && (isUnknown(def) || slices.ContainsFunc(def.GenericParams, func(p *edit.GenericParam) bool {
-		return p.Flags&metadata.GenericVarianceMask != 0
-	}))
 }
 
 // isDelegate reports whether a constructor of t is that of a delegate (ECMA-335 II.14.6).

@@ -36,7 +36,13 @@ func (a *analysis) spellingOf(n *node) *spelling {
 		operand, _ := n.literal.Operand.(edit.String)
 		text := operand.String()
 		s.isComputed = text == "" || strings.HasSuffix(text, "*") // the default member, or a prefix
-		s.types.react = func(d demand, why string) { a.demand(a.findNamed(text, true, why), d&^lookedUp, why) }
+		s.types.react = func(d demand, why string) {
+			found := a.findNamed(text, true, why)
+			a.demand(found, d&^lookedUp, why)
+			if len(found.sources) == 0 {
+				a.onSearch(splitTypeName(text))(d, why)
+			}
+		}
 		s.members.react = func(d demand, why string) { a.demand(a.findNamed(text, false, why), d&^lookedUp, why) }
 	case n.isVariable():
 		for _, source := range n.sources {

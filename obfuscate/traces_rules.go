@@ -52,7 +52,7 @@ func textRuleFor(m *callee) textRule {
 		m.is("ArgumentNullException ArgumentException", "ThrowIfNull*"), m.is("Environment", "FailFast"), m.is("Array", "Clear"),
 		m.is("EventLog EventSource MessageBox Debugger", "*"):
 		return ignores
-	case m.is("Environment Exception", "get_StackTrace"), m.is("UnhandledExceptionEventArgs", "get_ExceptionObject"):
+	case m.is("Environment", "get_StackTrace"), m.isOfException("get_StackTrace"), m.is("UnhandledExceptionEventArgs", "get_ExceptionObject"):
 		return givesTrace
 	case m.library == reflection && oneOf(m.name, "GetValue SetValue Invoke InvokeMember CreateInstance"):
 		return usesMember

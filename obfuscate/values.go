@@ -116,7 +116,7 @@ func (a *analysis) poolOf(t edit.Type) *node {
 	switch ref.Namespace {
 	case "System":
 		switch ref.Name {
-		case "Object", "ValueType", "Enum", "Array", "IFormattable", "ISpanFormattable", "IUtf8SpanFormattable", "IConvertible", "IComparable", "FormattableString":
+		case "Object", "ValueType", "Enum", "Array", "IFormattable", "ISpanFormattable", "IUtf8SpanFormattable", "IConvertible", "IComparable", "FormattableString", "WeakReference":
 			return a.objects
 		case "Type", "RuntimeTypeHandle", "RuntimeMethodHandle", "RuntimeFieldHandle":
 			return a.members
@@ -129,6 +129,10 @@ func (a *analysis) poolOf(t edit.Type) *node {
 		}
 	case "System.Collections":
 		return a.objects
+	case "System.Collections.Specialized":
+		if oneOf(ref.Name, "OrderedDictionary IOrderedDictionary ListDictionary HybridDictionary NotifyCollectionChangedEventArgs") {
+			return a.objects
+		}
 	case "System.Runtime.CompilerServices":
 		if ref.Name == "ITuple" {
 			return a.objects
@@ -139,7 +143,7 @@ func (a *analysis) poolOf(t edit.Type) *node {
 
 func isReflectionObject(name string) bool {
 	switch name {
-	case "Type", "TypeInfo", "MemberInfo", "MethodBase", "MethodInfo", "ConstructorInfo", "FieldInfo", "PropertyInfo", "EventInfo", "ParameterInfo":
+	case "Type", "TypeInfo", "TypeDelegator", "MemberInfo", "MethodBase", "MethodInfo", "ConstructorInfo", "FieldInfo", "PropertyInfo", "EventInfo", "ParameterInfo":
 		return true
 	}
 	return false
@@ -194,6 +198,7 @@ func (a *analysis) container(generic *node, contents ...*node) *node {
 // instantiate returns the nodes of the type arguments, and lets them flow to the type's parameters.
 func (a *analysis) instantiate(s *edit.Sig, c context) []*node {
 	args := a.valuesOfEach(s.Args, c)
+	a.openPassages(s, args)
 	if def := a.ownType(s.Named()); def != nil {
 		a.bind(def.GenericParams, args)
 	}

@@ -105,3 +105,30 @@ Module P
         Console.WriteLine(Err.Description)
     End Sub
 End Module
+' --- message of a derived exception
+Enum K
+    Alpha
+    Beta
+End Enum
+Module P
+    Sub Main()
+        Try
+            Dim d As New Dictionary(Of K, Integer) From {{K.Beta, 1}, {K.Beta, 2}}
+        Catch e As ArgumentException
+            Console.WriteLine(e.Message)
+        End Try
+    End Sub
+End Module
+' --- message of an aggregate
+Class Oops
+    Inherits Exception
+End Class
+Module P
+    Sub Main()
+        Try
+            Threading.Tasks.Task.Run(Sub() Throw New Oops).Wait()
+        Catch e As AggregateException
+            Console.WriteLine(e.Message)
+        End Try
+    End Sub
+End Module
