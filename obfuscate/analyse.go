@@ -37,7 +37,7 @@ func newAnalysis(p *program) *analysis {
 		program: p, objects: variable(), members: variable(), bothPools: variable(), anyString: &node{opaque: true},
 		allTypes: derived.of(), delegates: derived.of(), frames: derived.of(), failures: derived.of(),
 		exceptions: &node{}, castFailures: namesOnly.of(), machines: namesOnly.of(), unknownArguments: namesOnly.of(),
-		inheritedArguments: theType.of(), delegateResults: &node{}, compared: &node{}, invocations: &node{},
+		inheritedArguments: theType.of(), libraryArguments: &node{}, delegateResults: &node{}, compared: &node{}, invocations: &node{},
 		exact: map[*edit.TypeDef]*node{}, families: map[*edit.TypeDef]*node{}, hidden: map[*edit.TypeDef]*node{},
 		subtypes: map[*edit.TypeDef][]*edit.TypeDef{}, slotMembers: map[*edit.MethodDef][]*edit.MethodDef{},
 		generics: map[*edit.GenericParam]*node{}, fields: map[*edit.FieldDef]*node{}, parameters: map[parameter]*node{},

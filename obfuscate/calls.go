@@ -33,6 +33,9 @@ func (c *call) want(d demand, nodes ...*node) {
 
 func (c *call) external(m edit.Method) *node {
 	c.callee = c.analysis.callee(m)
+	for _, n := range c.generics.ofMethod {
+		c.connect(c.libraryArguments, n)
+	}
 	result := c.rule(c)
 	if c.complains != 0 {
 		shown, d, a := slices.Concat([]*node{c.this}, c.args, c.generics.ofMethod), c.complains, c.analysis
@@ -126,26 +129,6 @@ func (c *call) hideArguments() {
 			hide(n)
 		}
 	}
-}
-
-// keyed covers the methods that make or use a dictionary, whose exceptions quote a key.
-// Making one counts, since it can be filled through any interface.
-func (c *call) keyed() *node {
-	name, args := c.owner, c.generics.ofType
-	if len(args) == 0 {
-		made := c.sig.Return
-		for ; len(made.Args) == 1; made = made.Args[0] { // it may be in a task
-		}
-		_, name = edit.TypeName(made.Named())
-		args = c.valuesOfEach(made.Args, c.generics)
-	}
-	if len(args) == 2 {
-		c.connect(c.failures, derived.of(args[0]))
-	}
-	if name == "SortedDictionary`2" { // it quotes the pair
-		c.connect(c.failures, at(args, 1))
-	}
-	return c.blind()
 }
 
 func (c *call) format() *node {

@@ -67,6 +67,8 @@ func (a *analysis) declareMethod(m *edit.MethodDef, c context) {
 	root, kept := a.slot(m), a.causes[&m.Name]
 	if root != m {
 		a.inheritArguments(m, root)
+	} else if isVirtual(m) && slices.ContainsFunc(a.ancestry(m.Owner), isUnknown) {
+		a.inheritArguments(m, nil)
 	}
 	if isVirtual(m) || kept&^forRuntime != 0 {
 		a.poolParameters(m)
@@ -170,10 +172,15 @@ func (a *analysis) forward(declared, body *edit.MethodDef) {
 	}
 }
 
-// inheritArguments gives a generic method the type arguments of one that it overrides.
+// inheritArguments gives a generic method the type arguments of one that it overrides, which if nil is a library's.
 func (a *analysis) inheritArguments(m, overridden *edit.MethodDef) {
-	if overridden != nil && len(m.GenericParams) > 0 {
+	if overridden != nil {
 		a.bind(m.GenericParams, a.genericNodes(a.slot(overridden).GenericParams))
+	}
+	if overridden == nil || !a.owns(a.slot(overridden).Owner) {
+		for _, param := range a.genericNodes(m.GenericParams) {
+			a.connect(param, a.libraryArguments)
+		}
 	}
 }
 

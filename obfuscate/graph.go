@@ -102,6 +102,7 @@ type analysis struct {
 	machines                    *node // the state machines that tasks are boxed with
 	unknownArguments            *node // see hide
 	inheritedArguments          *node // the type arguments of bases and interfaces
+	libraryArguments            *node // the type arguments of calls to libraries
 	delegateResults             *node // what the inputs' delegate types give back
 	compared                    *node // what Object.Equals is given
 	invocations                 *node // has a demand if reflection calls any method

@@ -175,8 +175,6 @@ func ruleFor(m *callee) func(*call) *node {
 		return (*call).dynamic
 	case m.name == "set_TypeNameHandling", oneOf(m.owner, "XamlReader XamlServices NetDataContractSerializer"): // the data name the types
 		return func(c *call) *node { c.want(reflected, c.allTypes); return c.unknown() }
-	case m.library == blind && (m.is(dictionaries, ".ctor get_Item Add AddRange Create* To*") || m.is("*", "ToDictionary*")):
-		return (*call).keyed
 	case m.is("Enumerable", "Cast OfType"):
 		return func(c *call) *node {
 			c.connect(c.failures, namesOnly.of(at(c.args, 0), at(c.generics.ofMethod, 0)))

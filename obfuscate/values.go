@@ -201,8 +201,35 @@ func (a *analysis) instantiate(s *edit.Sig, c context) []*node {
 	a.openPassages(s, args)
 	if def := a.ownType(s.Named()); def != nil {
 		a.bind(def.GenericParams, args)
+	} else if ref, ok := s.Named().(*edit.TypeRef); ok && slices.ContainsFunc(args, func(n *node) bool { return n != nil }) {
+		a.instantiateForeign(ref, args)
 	}
 	return args
+}
+
+// instantiateForeign covers what a library's generic type shows of its arguments to code that does not name them.
+func (a *analysis) instantiateForeign(ref *edit.TypeRef, args []*node) {
+	outer, isNested := ref.Scope.(*edit.TypeRef)
+	if !isNested {
+		outer = ref
+	}
+	// A dictionary's exceptions quote a key, through whichever interface it is used.
+	if len(args) == 2 && strings.HasPrefix(outer.Namespace, "System.Collections") && oneOf(outer.Name, dictionaries) {
+		a.connect(a.failures, derived.of(args[0]))
+		if outer.Name == "SortedDictionary`2" { // it quotes the pair
+			a.connect(a.failures, args[1])
+		}
+	}
+	// Any Task may be a Task<T>.
+	def := a.typeDef(ref)
+	if isUnknown(def) && ref.Name == "Task`1" {
+		a.connect(a.family(a.standIn(ref.Namespace, "Task")), containing.of(args...))
+	}
+	for _, base := range a.ancestry(def)[1:] {
+		if !isInterface(base) && !isRoot(base) && !strings.Contains(base.Name, "`") {
+			a.connect(a.family(base), containing.of(args...))
+		}
+	}
 }
 
 func (a *analysis) bind(params []*edit.GenericParam, args []*node) {

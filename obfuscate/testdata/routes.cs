@@ -2,7 +2,8 @@
 // through variance, a call back from the class library, or an object of that library that holds it.
 using System; using System.Collections; using System.Collections.Generic; using System.Collections.Immutable;
 using System.Collections.ObjectModel; using System.Diagnostics; using System.IO; using System.Linq; using System.Reflection;
-using System.Runtime.InteropServices; using System.Text.Json; using System.Xml.Linq; using static System.Console;
+using System.Linq.Expressions; using System.Runtime.InteropServices; using System.Threading; using System.Threading.Tasks;
+using System.Text.Json; using System.Xml.Linq; using static System.Console;
 enum K { Alpha, Beta }
 static class T { public static void Try(Action a) { try { a(); } catch (Exception e) { WriteLine(e.Message); } } }
 // --- covariant class
@@ -149,7 +150,23 @@ class D : Hashtable;
 class P { static void Main() { var d = new D(); d["a"] = new Q(); WriteLine(JsonSerializer.Serialize(d)); } }
 // --- sender of an inherited event
 class Q : Progress<int> { public int N { get; set; } public void Go() => OnReport(1); }
-class P { static void Main() { var q = new Q(); var d = new System.Threading.ManualResetEvent(false); q.ProgressChanged += (s, e) => { WriteLine(JsonSerializer.Serialize(s)); d.Set(); }; q.Go(); d.WaitOne(); } }
+class P { static void Main() { var q = new Q(); var d = new ManualResetEvent(false); q.ProgressChanged += (s, e) => { WriteLine(JsonSerializer.Serialize(s)); d.Set(); }; q.Go(); d.WaitOne(); } }
+// --- generic method of a library interface
+class Prov : IQueryProvider { public IQueryable CreateQuery(Expression e) => null; public IQueryable<U> CreateQuery<U>(Expression e) => null; public object Execute(Expression e) => null; public U Execute<U>(Expression e) { WriteLine(typeof(U).Name); return default; } }
+class Q;
+class P { static void Main() { IQueryProvider p = new Prov(); p.Execute<Q>(null); } }
+// --- dictionary made by generic code
+class P { static D N<D>() where D : new() => new(); static void Main() => T.Try(() => { ICollection<KeyValuePair<K, int>> c = N<Dictionary<K, int>>(); c.Add(new(K.Beta, 1)); c.Add(new(K.Beta, 1)); }); }
+// --- task given to a continuation
+class Q;
+class P { static void Main() => Task.FromResult(new Q()).ContinueWith((Task t) => WriteLine(t)).Wait(); }
+// --- result of a task in an array
+class P {
+  static void Main() {
+    Task[] tasks = [Task.FromResult(K.Beta)];
+    WriteLine(tasks[0].GetType().GetProperty("Result").GetValue(tasks[0]));
+  }
+}
 // --- what takes no such route
 enum Quiet { SecretMember }
 interface ISource<out U> { U Get(); }
