@@ -14,10 +14,11 @@ func (a *analysis) declare(t *edit.TypeDef) {
 	c := a.contextOf(t)
 	for _, super := range supertypes(t) {
 		if spec, ok := super.Type.(*edit.TypeSpec); ok {
-			for _, arg := range a.instantiate(spec.Sig, c) {
+			args := a.instantiate(spec.Sig, c)
+			for _, arg := range args {
 				a.connect(a.inheritedArguments, arg)
 			}
-			a.enterPassages(spec, metadata.GenericCovariant, c)
+			a.enterPassages(spec.Sig, args, metadata.GenericCovariant)
 		}
 	}
 	a.inheritGenerics(t)

@@ -89,7 +89,6 @@ func (s *scanner) step(in *edit.Instruction, args []*node) *node {
 			s.store(s.objects, args[0])
 		}
 	case opcode.Castclass, opcode.Isinst, opcode.UnboxAny, opcode.Unbox:
-		s.enterPassages(t, metadata.GenericContravariant, s.context)
 		return s.cast(in.Op, s.valuesOfType(t, s.context), args[0])
 	case opcode.Box, opcode.Ldobj, opcode.Ldelem, opcode.Ldelema, opcode.Mkrefany, opcode.Refanyval:
 		return s.valuesOfType(t, s.context)
@@ -221,7 +220,6 @@ func (s *scanner) call(in *edit.Instruction, args []*node) *node {
 		if n := s.valuesOfType(s.constrained, s.context); n == nil || n.sink != n {
 			c.this = n
 		}
-		s.enterPassages(parent, metadata.GenericContravariant, s.context)
 		s.constrained = nil
 	}
 	if t, isType := parent.(edit.Type); isType && in.Op == opcode.Newobj {

@@ -99,7 +99,8 @@ func (g *textGraph) dispatch(declared, body *edit.MethodDef) {
 	again := declared != body && !isExplicit(body) // an override of the body runs in its place
 	g.put(g.parameterSpot(declared, 0, true), declared.Sig.Return, g.parameterSpot(body, 0, again))
 	isGeneric := func(m *edit.MethodDef) bool { return mentions(m.Sig.Return, metadata.ElemVar, -1) }
-	if !isGeneric(body) && !g.isTyped(body.Sig.Return) && isGeneric(g.slot(declared)) {
+	isText := !g.isTyped(body.Sig.Return) || g.kindOf(body.Sig.Return) == traceSource // variance can make an exception an object
+	if !isGeneric(body) && isText && isGeneric(g.slot(declared)) {
 		g.copyText(g.class(body.Owner), g.parameterSpot(body, 0, false)) // see textCall.own
 	}
 	for i, s := range body.Sig.Params {

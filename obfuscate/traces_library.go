@@ -35,11 +35,14 @@ func (c *textCall) external(m *callee) spot {
 		}
 	default:
 	}
+	if m.isOfException("GetObjectData") && !strings.HasSuffix(c.method.Name, m.name) { // an override only adds to the data
+		c.use(m, c.traces)
+	}
 	if c.this == c.traces && m.name != "ToString" || c.isNew && c.kindOf(c.resultType) == traceSource {
 		if c.this = c.messages; !c.isNew && holdsTraces(c.textGraph, c.resultType) {
 			return c.traces
 		}
-	} else if c.isDynamic(m) || m.text == computes || c.losesText(m) {
+	} else if c.isDynamic(m) || m.text == computes || c.losesText(m) || c.formatsObjects && m.library == formatting {
 		c.use(m, c.examined(m)...)
 	}
 	if m.name == "ToString" {

@@ -199,6 +199,7 @@ func (a *analysis) container(generic *node, contents ...*node) *node {
 func (a *analysis) instantiate(s *edit.Sig, c context) []*node {
 	args := a.valuesOfEach(s.Args, c)
 	a.openPassages(s, args)
+	a.enterPassages(s, args, metadata.GenericContravariant)
 	if def := a.ownType(s.Named()); def != nil {
 		a.bind(def.GenericParams, args)
 	} else if ref, ok := s.Named().(*edit.TypeRef); ok && slices.ContainsFunc(args, func(n *node) bool { return n != nil }) {

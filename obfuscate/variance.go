@@ -8,8 +8,8 @@ import (
 )
 
 // Variance (ECMA-335 II.9.5) lets a class that implements IEnumerable<Item> serve as an IEnumerable<object>, and an
-// Action<object> pass a cast to Action<Item>. Either way Items join a pool, though no instruction converts them.
-// So each variant parameter has a passage: what may go through it joins the pools that are given as its argument anywhere.
+// Action<object> as an Action<Item>. Either way Items join a pool, though no instruction converts them.
+// So each type parameter has a passage: what can go through it joins the pools that are given as its argument anywhere.
 type passage struct {
 	values *node
 	pools  []*node
@@ -20,6 +20,10 @@ type typeParameter struct {
 	index int
 }
 
+func (p typeParameter) has(variance metadata.GenericParamFlags) bool {
+	return isUnknown(p.owner) || p.index < len(p.owner.GenericParams) && p.owner.GenericParams[p.index].Flags&variance != 0
+}
+
 // isVariant reports whether an instance of t may have been made with other type arguments.
 func (a *analysis) isVariant(t *edit.TypeSpec) bool {
 	def := a.typeDef(t.Sig.Named())
@@ -28,41 +32,45 @@ func (a *analysis) isVariant(t *edit.TypeSpec) bool {
 	}))
 }
 
-// passageOf returns nil unless a parameter of the generic instance s has this variance.
-func (a *analysis) passageOf(s *edit.Sig, index int, variance metadata.GenericParamFlags) *passage {
-	def := a.typeDef(s.Named())
-	if def == nil || !isUnknown(def) && (index >= len(def.GenericParams) || def.GenericParams[index].Flags&variance == 0) {
-		return nil
+func (a *analysis) passageOf(param typeParameter) *passage {
+	if a.passages[param] == nil {
+		a.passages[param] = &passage{values: &node{}}
 	}
-	key := typeParameter{def, index}
-	if a.passages[key] == nil {
-		a.passages[key] = &passage{values: &node{}}
-	}
-	return a.passages[key]
+	return a.passages[param]
 }
 
 // openPassages notes the arguments of a generic instance that hold the values of a pool.
 func (a *analysis) openPassages(s *edit.Sig, args []*node) {
 	for i, arg := range args {
-		if arg == nil || arg.sink == nil {
-			continue
-		}
-		if p := a.passageOf(s, i, metadata.GenericVarianceMask); p != nil && !slices.Contains(p.pools, arg.sink) {
-			p.pools = append(p.pools, arg.sink)
-			a.connect(arg.sink, p.values)
+		if arg != nil && arg.sink != nil {
+			a.openPassage(typeParameter{a.typeDef(s.Named()), i}, arg.sink)
 		}
 	}
 }
 
-// enterPassages lets the arguments of t go through those of its parameters that have this variance.
-func (a *analysis) enterPassages(t edit.Parent, variance metadata.GenericParamFlags, c context) {
-	spec, ok := t.(*edit.TypeSpec)
-	if !ok {
+func (a *analysis) openPassage(param typeParameter, pool *node) {
+	p := a.passageOf(param)
+	if param.owner == nil || slices.Contains(p.pools, pool) {
 		return
 	}
-	for i, arg := range spec.Sig.Args {
-		if p := a.passageOf(spec.Sig, i, variance); p != nil && arg.Kind != metadata.ElemValueType && a.pool(arg) == nil {
-			a.connect(p.values, a.valuesOf(arg, c))
+	p.pools = append(p.pools, pool)
+	a.connect(pool, p.values)
+	for _, super := range supertypes(param.owner) {
+		for i, arg := range typeArguments(super.Type) {
+			if mentions(arg, metadata.ElemVar, param.index) {
+				a.openPassage(typeParameter{a.typeDef(super.Type), i}, pool)
+			}
+		}
+	}
+}
+
+// enterPassages lets the arguments of a generic instance go through those of its parameters that have this variance.
+func (a *analysis) enterPassages(s *edit.Sig, args []*node, variance metadata.GenericParamFlags) {
+	def := a.typeDef(s.Named())
+	for i, arg := range args {
+		isReference := arg != nil && arg.sink != arg && s.Args[i].Kind != metadata.ElemValueType
+		if param := (typeParameter{def, i}); isReference && def != nil && param.has(variance) {
+			a.connect(a.passageOf(param).values, arg)
 		}
 	}
 }

@@ -167,6 +167,31 @@ class P {
     WriteLine(tasks[0].GetType().GetProperty("Result").GetValue(tasks[0]));
   }
 }
+// --- contravariant interface of a base
+interface IH<in U> { void H(U u); }
+record R(K Kind);
+class Log<U> : IH<U> { public void H(U o) => Write(o); }
+class Any : Log<object>;
+class P { static void Main() { IH<R> h = new Any(); h.H(new R(K.Beta)); } }
+// --- contravariant interface of a library base
+class B { }
+class R(K k) : B { public override string ToString() => k + ""; }
+class Cm : EqualityComparer<object> { public override bool Equals(object a, object b) => true; public override int GetHashCode(object o) { Write(o); return 0; } }
+class P { static void Main() => new HashSet<R>(new Cm()).Add(new(K.Beta)); }
+// --- contravariant cast in generic code
+interface IH<in U> { void H(U u); }
+record R(K Kind);
+class Log : IH<object> { public void H(object o) => Write(o); }
+class P { static X As<X>(object o) => (X)o; static void Main() => As<IH<R>>(new Log()).H(new R(K.Beta)); }
+// --- trace through covariance
+interface I<out U> { U Get(); }
+class B(Exception e) : I<Exception> { public Exception Get() => e; }
+class P { static void Main() { try { throw new Exception(); } catch (Exception e) { I<object> i = new B(e); Write(i.Get()); } } }
+// --- trace given to an own formatter
+class F : IFormatProvider, ICustomFormatter { public object GetFormat(Type t) => this; public string Format(string f, object o, IFormatProvider p) { Write(o); return ""; } }
+class P { static void Main() { try { throw new Exception(); } catch (Exception e) { string.Format(new F(), "{0}", e); } } }
+// --- trace among the data of an exception
+class P { static void Main() { try { throw new Exception(); } catch (Exception e) { var i = new System.Runtime.Serialization.SerializationInfo(typeof(Exception), new System.Runtime.Serialization.FormatterConverter()); e.GetObjectData(i, default); Write(i.GetString("StackTraceString")); } } }
 // --- what takes no such route
 enum Quiet { SecretMember }
 interface ISource<out U> { U Get(); }
