@@ -36,7 +36,7 @@ func newAnalysis(p *program) *analysis {
 	a := &analysis{
 		program: p, objects: variable(), members: variable(), bothPools: variable(), anyString: &node{opaque: true},
 		allTypes: derived.of(), delegates: derived.of(), frames: derived.of(), failures: derived.of(),
-		exceptions: &node{}, castFailures: namesOnly.of(), machines: namesOnly.of(), unknownArguments: namesOnly.of(),
+		entrusted: &node{}, exceptions: &node{}, castFailures: namesOnly.of(), machines: namesOnly.of(), unknownArguments: namesOnly.of(),
 		inheritedArguments: theType.of(), libraryArguments: &node{}, delegateResults: &node{}, compared: &node{}, invocations: &node{},
 		exact: map[*edit.TypeDef]*node{}, families: map[*edit.TypeDef]*node{}, hidden: map[*edit.TypeDef]*node{},
 		subtypes: map[*edit.TypeDef][]*edit.TypeDef{}, slotMembers: map[*edit.MethodDef][]*edit.MethodDef{},

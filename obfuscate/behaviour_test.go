@@ -134,6 +134,24 @@ func TestNeighboursBehaveTheSame(t *testing.T) {
 	}
 }
 
+func TestALibraryServesCallersThatItNeverSaw(t *testing.T) {
+	h := newHost(t)
+	programs, run := h.compileSections(t, "callers.cs"), []string{"run"}
+	for _, program := range programs {
+		caller := variant(program, "alone")
+		before, after := filepath.Join(filepath.Dir(program), "lib.dll"), filepath.Join(filepath.Dir(caller), "lib.dll")
+		checkHidden(t, before, after, obfuscateFile(t, before, after, obfuscate.Options{}))
+		if err := os.WriteFile(caller, must(os.ReadFile(program)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		run = append(run, program, caller)
+	}
+	h.do(t, run...)
+	for _, program := range programs {
+		checkSameOutput(t, program, "alone")
+	}
+}
+
 func checkSameOutput(t *testing.T, program string, variants ...string) {
 	name, want := filepath.Base(filepath.Dir(program)), string(must(os.ReadFile(program+".out")))
 	if strings.Contains(want, "unhandled: ") {

@@ -15,6 +15,7 @@ type call struct {
 	*scanner
 	*callee
 	op       opcode.Op
+	def      *edit.MethodDef // if it is in the inputs
 	sig      *edit.MethodSig
 	generics context
 	this     *node
@@ -60,6 +61,7 @@ func (c *call) result() *node {
 
 // blind puts the arguments where the callee can hand them out again.
 func (c *call) blind() *node {
+	c.entrust()
 	untyped := c.pool(c.sig.Return) == c.objects
 	for i, arg := range c.args[:min(len(c.args), len(c.sig.Params))] {
 		if arg == nil {
@@ -193,7 +195,7 @@ func (c *call) unknown() *node {
 		switch {
 		case namespace == "System.Reflection" && oneOf(name, "Assembly Module"):
 			c.want(reflected, c.allTypes)
-		case namespace == "System" && oneOf(name, "Delegate MulticastDelegate"): // only reflection can call it
+		case isUntypedDelegate(c.sig.Params[i]): // only reflection can call it
 			c.want(byName, c.delegates)
 		case c.sig.Params[i].Kind == metadata.ElemString && arg != nil:
 			c.want(lookedUp, c.spellingOf(arg).members)

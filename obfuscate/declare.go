@@ -40,7 +40,7 @@ func (a *analysis) declare(t *edit.TypeDef) {
 			}
 		}
 	}
-	if !a.hasProgram() || len(a.options.Users) > 0 {
+	if a.hasCallers() {
 		a.reachToString(t)
 	}
 	for _, o := range t.Overrides {
@@ -221,7 +221,7 @@ func (a *analysis) attribute(use *attributeUse) {
 		}
 	case constructor != nil:
 		if slices.ContainsFunc(a.ancestry(constructor.Owner), func(t *edit.TypeDef) bool {
-			return !a.owns(t) && !isInterface(t) && !isInert(t.Namespace, t.Name)
+			return !isInterface(t) && (a.isUsedOutside(&t.Name) || !a.owns(t) && !isInert(t.Namespace, t.Name))
 		}) {
 			a.foreignAttribute(use, mentioned)
 		}

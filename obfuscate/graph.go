@@ -57,10 +57,12 @@ const (
 // through returns what one demand on a node asks of its sources.
 func (v view) through(d demand) demand {
 	switch {
-	case d == 0, v == namesOnly && d&(handedOut|searched|enumerated) != 0, v == theType && d&(searched|enumerated) != 0:
+	case d == 0, v == namesOnly && d&(handedOut|byConvention|searched|enumerated) != 0, v == theType && d&(searched|enumerated) != 0:
 		return 0
 	case v == namesOnly, (v == theType || v == anyType) && d == asText:
 		return byName
+	case v == theType && d == handedOut: // whoever asks for a Type makes and uses instances of it
+		return handedOut | byConvention
 	case v == theType && d == ofInstance, v == containing && d == ofDefault:
 		return asText | byName
 	case v == anyType && d == ofInstance, v == anInstance && d == asText:
@@ -99,6 +101,7 @@ type analysis struct {
 	exceptions                  *node
 	failures                    *node // what the messages of the runtime's exceptions can show
 	castFailures                *node // the part of that which comes from casts
+	entrusted                   *node // see entrust
 	machines                    *node // the state machines that tasks are boxed with
 	unknownArguments            *node // see hide
 	inheritedArguments          *node // the type arguments of bases and interfaces

@@ -14,7 +14,7 @@ import (
 // what they may observe without being given it.
 
 // An outlook is what the imports of an assembly let it do.
-type outlook struct{ listsTypes, listsMembers, looksUp, readsFrames, readsTraces, readsMessages bool }
+type outlook struct{ listsTypes, listsMembers, looksUp, readsFrames, readsTraces bool }
 
 func outlookOf(m *edit.Module) (o outlook) {
 	f := m.Source()
@@ -31,8 +31,6 @@ func outlookOf(m *edit.Module) (o outlook) {
 			o.readsFrames = true
 		case ref.Name == "get_StackTrace":
 			o.readsTraces = true
-		case ref.Name == "get_Message":
-			o.readsMessages = true
 		case libraryOf(namespace, owner) != reflection:
 		case oneOf(ref.Name, listsTypes):
 			o.listsTypes = true
@@ -46,8 +44,8 @@ func outlookOf(m *edit.Module) (o outlook) {
 }
 
 func (a *analysis) meetNeighbours() {
-	if len(a.options.Users) > 0 || !a.hasProgram() {
-		a.demand(a.exceptions, byName, "a caller may show the type of an exception")
+	if a.hasCallers() {
+		a.meetCallers()
 	}
 	for _, user := range a.options.Users {
 		a.meetUser(user)
@@ -80,9 +78,6 @@ func (a *analysis) meetUser(user *edit.Module) {
 		if use := a.traceUseIn(user); use != "" {
 			a.demand(a.frames, byName, "in "+user.Name+", "+use)
 		}
-	}
-	if o.readsMessages {
-		a.demand(a.failures, asText, user.Name+" reads the messages of exceptions")
 	}
 	if o.listsMembers {
 		a.listsHandedOut = why

@@ -140,6 +140,7 @@ func (a *analysis) keepSerialised(t *edit.TypeDef, why string) {
 // keepPublic keeps the data that a serialiser writes by default, and if asked the methods that a framework may call.
 // What is used outside anyway is left to handOut.
 func (a *analysis) keepPublic(t *edit.TypeDef, methods bool, why string) {
+	a.keepCompanions(t, why)
 	for _, f := range t.Fields {
 		if f.Flags&metadata.FieldAccessMask == metadata.FieldPublic && f.Flags&metadata.FieldStatic == 0 && !isMadeUp(t) && !a.isUsedOutside(&f.Name) {
 			a.reachField(f, why)
@@ -149,7 +150,9 @@ func (a *analysis) keepPublic(t *edit.TypeDef, methods bool, why string) {
 	for _, m := range t.Methods {
 		isData := m.Name == ".ctor" || m.Sig.CallConv.HasThis() && oneOf(m.Name, "get_* set_*")
 		if m.Flags&metadata.MethodAccessMask == metadata.MethodPublic && (isData || methods) && !a.isUsedOutside(&m.Name) {
-			a.reachMethod(m, why)
+			if signature := a.reachMethod(m, why); methods { // a framework makes the arguments, from a request or a configuration
+				a.demand(signature, handedOut, why)
+			}
 			a.demand(a.parameter(m, 0, context{}), handedOut, why)
 		}
 	}

@@ -89,6 +89,7 @@ func (s *scanner) step(in *edit.Instruction, args []*node) *node {
 			s.store(s.objects, args[0])
 		}
 	case opcode.Castclass, opcode.Isinst, opcode.UnboxAny, opcode.Unbox:
+		s.entrustToHandler(sigOf(t))
 		return s.cast(in.Op, s.valuesOfType(t, s.context), args[0])
 	case opcode.Box, opcode.Ldobj, opcode.Ldelem, opcode.Ldelema, opcode.Mkrefany, opcode.Refanyval:
 		return s.valuesOfType(t, s.context)
@@ -207,10 +208,12 @@ func (s *scanner) call(in *edit.Instruction, args []*node) *node {
 	}
 	parent, _ := edit.MethodName(method)
 	sig, def := method.Signature(), s.methodDef(method)
-	c := call{scanner: s, op: in.Op, sig: sig, args: args, generics: s.contextIn(parent)}
+	c := call{scanner: s, op: in.Op, def: def, sig: sig, args: args, generics: s.contextIn(parent)}
 	if spec, ok := method.(*edit.MethodSpec); ok {
 		if c.generics.ofMethod = s.valuesOfEach(spec.Args, s.context); def != nil {
 			s.bindMethod(def, c.generics.ofMethod)
+		} else if _, name := edit.MethodName(method); oneOf(name, "Cast OfType As") && len(spec.Args) > 0 {
+			s.entrustToHandler(spec.Args[len(spec.Args)-1])
 		}
 	}
 	if len(args) > len(sig.Params)+len(sig.VarArgs) {
@@ -234,6 +237,7 @@ func (s *scanner) call(in *edit.Instruction, args []*node) *node {
 		s.bindDelegate(t, c.generics, s.addressed)
 		target := s.addressed
 		if s.addressed = nil; len(c.args) == 2 && s.isDelegate(t, sig) {
+			s.showTarget(t, target.def)
 			if target.callee != nil || !target.sig.CallConv.HasThis() {
 				s.store(s.objects, c.args[0]) // the method gets it as an object
 			}
