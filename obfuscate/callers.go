@@ -23,15 +23,10 @@ func (a *analysis) meetCallers() {
 // entrust notes the arguments whose way the static types do not show. Those of a type parameter stay with its instance.
 func (c *call) entrust() {
 	for i, s := range c.sig.Params {
-		if arg := at(c.args, i); arg != nil && c.pool(s) != c.anyString && c.pool(s) != c.members && !mentionsTypeParameter(s) {
+		if arg := at(c.args, i); arg != nil && c.pool(s) != c.anyString && c.pool(s) != c.members && !hasPart(s, isTypeParameter) {
 			c.connect(c.entrusted, arg)
 		}
 	}
-}
-
-func mentionsTypeParameter(s *edit.Sig) bool {
-	return s != nil && (s.Kind == metadata.ElemVar || s.Kind == metadata.ElemMVar ||
-		mentionsTypeParameter(s.Elem) || slices.ContainsFunc(s.Args, mentionsTypeParameter))
 }
 
 // showTarget lets a caller that gets a delegate of type t read the name of its method. That of a lambda means nothing.
@@ -56,21 +51,25 @@ func (a *analysis) keepCompanions(t *edit.TypeDef, why string) {
 			properties[strings.ToLower(property.Name)] = true
 		}
 	}
-	keep := func(name *string, prefixes ...string) {
-		bare := strings.TrimSuffix(*name, ">k__BackingField")
-		for _, prefix := range prefixes {
-			if rest, ok := strings.CutPrefix(bare, prefix); ok && properties[strings.ToLower(rest)] {
-				a.keep(name, why)
-			}
-		}
+	follows := func(name string, prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool {
+			rest, ok := strings.CutPrefix(strings.TrimSuffix(name, ">k__BackingField"), prefix)
+			return ok && properties[strings.ToLower(rest)]
+		})
 	}
 	for _, f := range t.Fields {
-		keep(&f.Name, "", "_", "m_", "<")
+		if follows(f.Name, "", "_", "m_", "<") {
+			a.keep(&f.Name, why)
+			a.demand(place(a, a.fields, f, f.Type, context{}), handedOut, why)
+		}
 	}
 	for _, m := range t.Methods {
-		if keep(&m.Name, "ShouldSerialize", "Reset"); m.Name == ".ctor" {
-			for _, param := range m.Params {
-				keep(&param.Name, "")
+		if follows(m.Name, "ShouldSerialize", "Reset") {
+			a.keep(&m.Name, why)
+		}
+		for _, param := range m.Params {
+			if m.Name == ".ctor" && follows(param.Name, "") {
+				a.keep(&param.Name, why)
 			}
 		}
 	}
@@ -91,7 +90,7 @@ func (a *analysis) handOut(t *edit.TypeDef) {
 	// The context is empty, since that code brings its own type arguments.
 	for _, f := range t.Fields {
 		if a.isUsedOutside(&f.Name) {
-			a.demand(place(a, a.fields, f, f.Type, context{}), handedOut, "code that reads "+f.String()+" may print or serialise it")
+			a.handOutValue(place(a, a.fields, f, f.Type, context{}), f.Type, "code that reads "+f.String()+" may print or serialise it")
 		}
 	}
 	isUsed := a.isUsedOutside(&t.Name)
@@ -101,12 +100,9 @@ func (a *analysis) handOut(t *edit.TypeDef) {
 		}
 		isUsed = true
 		why := "a caller of " + m.String() + " may print or serialise it"
-		a.demand(a.parameter(m, 0, context{}), handedOut, why)
+		a.handOutValue(a.parameter(m, 0, context{}), m.Sig.Return, why)
 		canBeOverridden := isVirtual(m) && m.Flags&metadata.MethodFinal == 0 && a.owns(a.slot(m).Owner)
 		a.handOutCasts(m.GenericParams, why)
-		if isUntypedDelegate(m.Sig.Return) || canBeOverridden && slices.ContainsFunc(m.Sig.Params, isUntypedDelegate) {
-			a.demand(a.delegates, byName|handedOut, why) // only reflection can call it
-		}
 		// An override that takes any type is a serialiser, container, proxy or script engine of the caller's.
 		if canBeOverridden {
 			a.demand(derived.of(a.genericNodes(a.slot(m).GenericParams)...), byConvention, why)
@@ -115,7 +111,7 @@ func (a *analysis) handOut(t *edit.TypeDef) {
 			if s = s.Unmodified(); canBeOverridden && a.pool(s) != nil && m.Flags&metadata.MethodAbstract != 0 {
 				a.demand(a.parameter(m, i+1, context{}), byConvention, why)
 			} else if canBeOverridden || s.Kind == metadata.ElemByRef || canBeFilled(s) {
-				a.demand(a.parameter(m, i+1, context{}), handedOut, why)
+				a.handOutValue(a.parameter(m, i+1, context{}), s, why)
 			}
 		}
 	}
@@ -127,6 +123,32 @@ func (a *analysis) handOut(t *edit.TypeDef) {
 			a.demand(derived.of(a.valuesOfEach(typeArguments(super.Type), context{})...), handedOut, why)
 		}
 	}
+}
+
+// handOutValue also covers the types that are of use only to reflection, whose values are not followed.
+func (a *analysis) handOutValue(n *node, s *edit.Sig, why string) {
+	a.demand(n, handedOut, why)
+	if hasPart(s, isUntypedDelegate) {
+		a.demand(a.delegates, handedOut, why)
+	}
+	if hasPart(s, isAssembly) {
+		a.demand(a.allTypes, byConvention, why)
+	}
+}
+
+// hasPart reports whether s, its element type or any type argument in it matches.
+func hasPart(s *edit.Sig, matches func(*edit.Sig) bool) bool {
+	return s != nil && (matches(s) || hasPart(s.Elem, matches) ||
+		slices.ContainsFunc(s.Args, func(arg *edit.Sig) bool { return hasPart(arg, matches) }))
+}
+
+func isTypeParameter(s *edit.Sig) bool {
+	return s.Kind == metadata.ElemVar || s.Kind == metadata.ElemMVar
+}
+
+func isAssembly(s *edit.Sig) bool {
+	namespace, name := edit.TypeName(s.Unmodified().Named())
+	return namespace == "System.Reflection" && oneOf(name, "Assembly Module")
 }
 
 func isUntypedDelegate(s *edit.Sig) bool {

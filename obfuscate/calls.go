@@ -188,12 +188,12 @@ func (c *call) unknown() *node {
 			c.want(all, arg)
 			continue
 		}
-		namespace, name := edit.TypeName(c.sig.Params[i].Type)
+		namespace, _ := edit.TypeName(c.sig.Params[i].Type)
 		if namespace != "System.IO" && !oneOf(namespace, "System.Text System.Threading") { // a stream is only read or written
 			c.want(all, arg)
 		}
 		switch {
-		case namespace == "System.Reflection" && oneOf(name, "Assembly Module"):
+		case isAssembly(c.sig.Params[i]):
 			c.want(reflected, c.allTypes)
 		case isUntypedDelegate(c.sig.Params[i]): // only reflection can call it
 			c.want(byName, c.delegates)

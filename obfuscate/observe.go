@@ -197,7 +197,7 @@ func (a *analysis) reachMethod(m *edit.MethodDef, why string) *node {
 // methodInfo returns the node of a method as reflection gives it.
 func (a *analysis) methodInfo(m *edit.MethodDef) *node {
 	return &node{react: func(d demand, why string) {
-		if d&showsName != 0 {
+		if d&(showsName|handedOut|byConvention) != 0 {
 			a.demand(a.reachMethod(m, why), d|byName, why)
 			a.demand(a.exactly(m.Owner), d|byName, why)
 		}
@@ -215,7 +215,7 @@ func (a *analysis) overridesInfo(m *edit.MethodDef) *node {
 
 // keepFrames keeps all that a stack trace can show.
 func (a *analysis) keepFrames(d demand, why string) {
-	if d&showsName == 0 {
+	if d&(showsName|handedOut|byConvention) == 0 {
 		return
 	}
 	for _, t := range a.types {

@@ -155,6 +155,30 @@ foreach(var t in A.Controllers())WriteLine(t.GetMethod("Index")?.Invoke(Activato
 // library
 class Ctl{public string Index(int page)=>"i";}
 public static class A{public static IEnumerable<Type> Controllers(){yield return typeof(Ctl);}}
+// --- value of a backing field
+WriteLine(JsonSerializer.Serialize(typeof(Order).GetField("_total",(BindingFlags)36).GetValue(new Order())));
+// library
+public class Order{public Order(){} Money _total=new(); internal List<Line> Lines{get;}=new(); public decimal Total=>_total.V;}
+class Money{public decimal V{get;set;}}
+class Line{}
+// --- assembly in a field
+WriteLine(X.Assembly.GetTypes().Count(t=>t.Name.EndsWith("Repository")));
+// library
+public static class X{public static readonly Assembly Assembly=typeof(X).Assembly;}
+class OrderRepository{}
+// --- assembly for the caller to search
+X.Go(new S());
+class S:IScanner{public void Scan(Assembly a){foreach(var t in a.GetTypes().Where(t=>t.Name.EndsWith("Handler")))t.GetMethod("Handle").Invoke(Activator.CreateInstance(t),null);}}
+// library
+public interface IScanner{void Scan(Assembly a);}
+class FooHandler{public void Handle()=>WriteLine("h");}
+public static class X{public static void Go(IScanner s)=>s.Scan(typeof(X).Assembly);}
+// --- method given to the caller
+new S(new T()).Go();
+class T:ITracer{public void Enter(MethodBase m)=>WriteLine(m);}
+// library
+public interface ITracer{void Enter(MethodBase m);}
+public class S(ITracer t){public void Go()=>Step(1); void Step(int n)=>t.Enter(MethodBase.GetCurrentMethod());}
 // --- what stays inside goes
 WriteLine(new Till().Total(3));
 // library
