@@ -47,6 +47,7 @@ type reach struct {
 	called    map[callSite]bool
 	links     []pendingLink
 
+	events events
 	guesses
 }
 
@@ -177,6 +178,7 @@ func (r *reach) followValue(in *types.Method, v *ir.Value, d distance) {
 		r.call(callSite{sym.Method, image.LinkCall, sym.Method.ID}, d)
 	case sym.Kind == ir.SymVirtualTarget:
 		r.call(callSite{sym.Method, image.LinkTarget, sym.Method.ID}, d)
+	case sym.Kind == ir.SymCall && r.holdsEvent(in, sym.Method):
 	case sym.Kind == ir.SymCall || sym.Kind == ir.SymFunction:
 		r.plan(sym.Method, d)
 		r.noteArguments(in, sym.Method)
@@ -218,6 +220,7 @@ func (r *reach) allocate(class *types.Type, d distance) {
 	}
 	for base := class; base != nil; base = base.Base() {
 		add(base)
+		r.noteListener(base, d)
 	}
 	for _, iface := range class.Interfaces() {
 		add(iface)

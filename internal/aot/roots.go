@@ -147,13 +147,23 @@ func (r *reach) followCast(class *types.Type, d distance) {
 	}
 }
 
-// followNative plans what a native calls back.
+// followNative plans what a native calls back, and loads the types that an accessor names.
 func (r *reach) followNative(m *types.Method, d distance) {
+	if m.Token != 0 {
+		for row := range m.Module.File().Params(m.Token.Row()).All() {
+			blob, _ := m.Module.Attribute(metadata.TableParam.Token(row), "System.Runtime.CompilerServices", "UnsafeAccessorTypeAttribute")
+			r.files.loadNamedTypes(blob)
+		}
+	}
 	switch m.Owner.Name {
 	case "Thread":
 		r.planCore("System.Threading", "Thread", "StartCallback", d)
 	case "EncodingHelper":
 		r.planCore("System.Text", "Encoding", "get_UTF8", d)
+	case "EventListener", "EventSource":
+		if !m.IsConstructor() { // They start the sources that were put off.
+			r.planCore("System.Diagnostics.Tracing", "EventSource", "InitializeDefaultEventSources", d)
+		}
 	case "GC":
 		r.planCore("System", "GC", "RunFinalizers", d+overrideStep)
 	}
@@ -167,6 +177,34 @@ func (r *reach) followCatches(f *ir.Func, d distance) {
 	for _, region := range f.Regions {
 		if region.Class != nil {
 			r.construct(region.Class, d+overrideStep)
+		}
+	}
+}
+
+// events holds back the class library's writing of events, a seventh of the smallest program, until something could listen.
+type events struct {
+	isHeard bool
+	held    []*types.Method
+}
+
+func (r *reach) isTracingClass(class *types.Type, name string) bool {
+	return class.Name == name && class.Namespace == "System.Diagnostics.Tracing" && class.Module == r.rt.Loader.CoreModule()
+}
+
+// holdsEvent reports whether a call writes an event that no listener can have enabled so far.
+func (r *reach) holdsEvent(caller, callee *types.Method) bool {
+	if r.events.isHeard || caller.Module != callee.Module || !r.isTracingClass(callee.Owner, "EventSource") || !strings.HasPrefix(callee.Name, "WriteEvent") {
+		return false
+	}
+	r.events.held = append(r.events.held, callee)
+	return true
+}
+
+func (r *reach) noteListener(base *types.Type, d distance) {
+	if !r.events.isHeard && r.isTracingClass(base, "EventListener") {
+		r.events.isHeard = true
+		for _, m := range r.events.held {
+			r.plan(m, d+throwingStep)
 		}
 	}
 }

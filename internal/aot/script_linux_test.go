@@ -29,7 +29,7 @@ func TestScripts(t *testing.T) {
 	reach := filepath.Join(bin, "reach.dll")
 	testenv.CompileCSharp(t, reach, "testdata/reach.cs")
 	outputs := map[string]string{"features.out": testenv.RunOnDotnet(t, features).Stdout}
-	for _, mode := range []string{"rare", "deep", "json"} {
+	for _, mode := range []string{"rare", "deep", "events", "json"} {
 		outputs["reach-"+mode+".out"] = testenv.RunOnDotnet(t, reach, mode).Stdout
 	}
 	testscript.Run(t, testscript.Params{

@@ -26,7 +26,7 @@ type Ahead uint8
 const (
 	AheadIfIdle  Ahead = iota
 	AheadAlways        // however busy the machine is
-	AheadAndWait       // and each thread that compiles waits for that
+	AheadAndWait       // and threads wait for that, and for the optimiser
 )
 
 // ParseDebug reads a list such as "gcstress=10,optimize,dump=Main".

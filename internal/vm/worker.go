@@ -28,7 +28,7 @@ type worker struct {
 
 // optimizeSoon queues a job. It is urgent if a thread is stuck in slow code until then.
 func (rt *Runtime) optimizeSoon(urgent bool, job func()) {
-	if rt.Config.Debug.Eager {
+	if rt.Config.Debug.Eager || rt.Config.Debug.Ahead == AheadAndWait {
 		rt.CurrentThread().Blocking(func() { rt.runOptimizer(job) })
 		return
 	}

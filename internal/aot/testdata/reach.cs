@@ -1,6 +1,7 @@
 // Paths that a build must find without running anything, and generics that have no end.
 using System;
 using System.Collections.Generic;
+using System.Diagnostics.Tracing;
 using System.Linq;
 using System.Text.Json;
 
@@ -10,6 +11,17 @@ struct Wrap<T> { }
 
 [AttributeUsage(AttributeTargets.Class)]
 class NoteAttribute(string text) : Attribute { public string Text => text; }
+
+class Listener : EventListener
+{
+    public static bool Heard;
+    protected override void OnEventSourceCreated(EventSource source)
+    {
+        if (source.Name.Contains("ArrayPool"))
+            EnableEvents(source, EventLevel.Verbose);
+    }
+    protected override void OnEventWritten(EventWrittenEventArgs e) => Heard = true;
+}
 
 [Note("noted")]
 static class Program
@@ -36,6 +48,11 @@ static class Program
                 break;
             case "deep":
                 Console.WriteLine(Deepen<int>(20));
+                break;
+            case "events":
+                using (new Listener())
+                    System.Buffers.ArrayPool<long>.Shared.Rent(5);
+                Console.WriteLine(Listener.Heard);
                 break;
             case "json":
                 Console.WriteLine(Activator.CreateInstance(typeof(UriBuilder)));
