@@ -1,8 +1,6 @@
 package obfuscate
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,19 +24,11 @@ func FindSatellites(m *edit.Module, folder string) (satellites []*edit.Module, e
 	if m.Assembly == nil {
 		return nil, nil
 	}
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if info, err := os.Stat(filepath.Join(folder, entry.Name())); err != nil || !info.IsDir() {
-			continue
-		}
-		path, err := locate.File(m.Assembly.Name+resourcesSuffix+".dll", filepath.Join(folder, entry.Name()))
-		if err != nil {
-			continue
-		}
-		satellite, err := edit.Open(path)
+	for _, file := range locate.Satellites(m.Assembly.Name, folder) {
+		satellite, err := edit.Open(file.Path)
 		if err != nil {
 			return nil, err
-		} else if IsSatellite(satellite) && strings.EqualFold(satellite.Assembly.Culture, entry.Name()) {
+		} else if IsSatellite(satellite) && strings.EqualFold(satellite.Assembly.Culture, file.Culture) {
 			satellites = append(satellites, satellite)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cil/cil/internal/bundle"
 	"github.com/cil/cil/internal/input"
+	"github.com/cil/cil/internal/locate"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/internal/vm"
 	"github.com/cil/cil/metadata"
@@ -173,13 +174,8 @@ func (c *collector) satellites(m *types.Module) (files []companion) {
 	if c.rt.IsLibrary(m) {
 		return nil
 	}
-	folder, name := filepath.Dir(m.Path), m.Name()+".resources"
-	cultures, _ := os.ReadDir(folder) // A folder that cannot be listed shows none.
-	for _, culture := range cultures {
-		path := filepath.Join(folder, culture.Name(), filepath.Base(name)+".dll")
-		if isRegular(path) {
-			files = append(files, companion{bundle.Assembly, culture.Name() + "/" + name, path})
-		}
+	for _, file := range locate.Satellites(m.Name(), filepath.Dir(m.Path)) {
+		files = append(files, companion{bundle.Assembly, file.Culture + "/" + m.Name() + ".resources", file.Path})
 	}
 	return files
 }

@@ -185,10 +185,11 @@ func (r *reach) guess() (more bool) {
 // guessStandIns makes any one instance, which leads to all the code that does not depend on the arguments.
 func (r *reach) guessStandIns(g *generic) {
 	for _, standIn := range [...]*types.Type{r.rt.Loader.Core(types.Object), r.rt.Loader.Primitive(types.I4)} {
-		if g.method != nil && r.guessMethod(g.method, slices.Repeat([]*types.Type{standIn}, len(g.method.Args))) {
-			return
-		}
-		if class := validInstance(g.class, slices.Repeat([]*types.Type{standIn}, len(g.class.Args))); g.method == nil && class != nil {
+		if g.method != nil {
+			if r.guessMethod(g.method, slices.Repeat([]*types.Type{standIn}, len(g.method.Args))) {
+				return
+			}
+		} else if class := validInstance(g.class, slices.Repeat([]*types.Type{standIn}, len(g.class.Args))); class != nil {
 			r.construct(class, 0)
 			return
 		}

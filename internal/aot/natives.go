@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cil/cil/internal/bundle"
+	"github.com/cil/cil/internal/locate"
 	"github.com/cil/cil/internal/types"
 	"github.com/cil/cil/metadata"
 )
@@ -36,16 +37,11 @@ func (c *collector) addNative(m *types.Module, name string) {
 	}
 	for _, file := range [...]string{name, name + ".so", "lib" + name + ".so", name + ".dylib", "lib" + name + ".dylib"} {
 		for _, folder := range folders {
-			if path := filepath.Join(folder, file); filepath.IsLocal(file) && isSharedObject(file) && isRegular(path) {
+			if path := filepath.Join(folder, file); filepath.IsLocal(file) && isSharedObject(file) && locate.IsFile(path) {
 				c.natives = append(c.natives, companion{bundle.Native, filepath.ToSlash(filepath.Clean(file)), path})
 			}
 		}
 	}
-}
-
-func isRegular(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }
 
 // nativeItems reads the shared objects, and those beside them that they name, as they do the ones that they need.

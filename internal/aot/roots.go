@@ -14,8 +14,8 @@ import (
 // Missing one costs only the time to compile it when it is needed.
 
 // planCore plans the methods of a name in a class of the core library, if it has them.
-func (r *reach) planCore(namespace, class, name string, d distance) {
-	if owner, err := r.rt.Loader.CoreModule().FindType(namespace, class); err == nil {
+func (r *reach) planCore(class, name string, d distance) {
+	if owner := vm.FindType(r.rt.Loader.CoreModule(), class); owner != nil {
 		for _, m := range owner.MethodsNamed(name) {
 			r.plan(m, d)
 		}
@@ -157,15 +157,15 @@ func (r *reach) followNative(m *types.Method, d distance) {
 	}
 	switch m.Owner.Name {
 	case "Thread":
-		r.planCore("System.Threading", "Thread", "StartCallback", d)
+		r.planCore("System.Threading.Thread", "StartCallback", d)
 	case "EncodingHelper":
-		r.planCore("System.Text", "Encoding", "get_UTF8", d)
+		r.planCore("System.Text.Encoding", "get_UTF8", d)
 	case "EventListener", "EventSource":
 		if !m.IsConstructor() { // They start the sources that were put off.
-			r.planCore("System.Diagnostics.Tracing", "EventSource", "InitializeDefaultEventSources", d)
+			r.planCore("System.Diagnostics.Tracing.EventSource", "InitializeDefaultEventSources", d)
 		}
 	case "GC":
-		r.planCore("System", "GC", "RunFinalizers", d+overrideStep)
+		r.planCore("System.GC", "RunFinalizers", d+overrideStep)
 	}
 }
 
@@ -177,34 +177,6 @@ func (r *reach) followCatches(f *ir.Func, d distance) {
 	for _, region := range f.Regions {
 		if region.Class != nil {
 			r.construct(region.Class, d+overrideStep)
-		}
-	}
-}
-
-// events holds back the class library's writing of events, a seventh of the smallest program, until something could listen.
-type events struct {
-	isHeard bool
-	held    []*types.Method
-}
-
-func (r *reach) isTracingClass(class *types.Type, name string) bool {
-	return class.Name == name && class.Namespace == "System.Diagnostics.Tracing" && class.Module == r.rt.Loader.CoreModule()
-}
-
-// holdsEvent reports whether a call writes an event that no listener can have enabled so far.
-func (r *reach) holdsEvent(caller, callee *types.Method) bool {
-	if r.events.isHeard || caller.Module != callee.Module || !r.isTracingClass(callee.Owner, "EventSource") || !strings.HasPrefix(callee.Name, "WriteEvent") {
-		return false
-	}
-	r.events.held = append(r.events.held, callee)
-	return true
-}
-
-func (r *reach) noteListener(base *types.Type, d distance) {
-	if !r.events.isHeard && r.isTracingClass(base, "EventListener") {
-		r.events.isHeard = true
-		for _, m := range r.events.held {
-			r.plan(m, d+throwingStep)
 		}
 	}
 }

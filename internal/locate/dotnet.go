@@ -72,7 +72,7 @@ func newestIn(root string) (Framework, bool) {
 	bestRank := -1
 	for _, entry := range entries {
 		dir := filepath.Join(shared, entry.Name())
-		if rank := versionRank(entry.Name()); rank >= 0 && rank >= bestRank && isFile(filepath.Join(dir, "System.Private.CoreLib.dll")) {
+		if rank := versionRank(entry.Name()); rank >= 0 && rank >= bestRank && IsFile(filepath.Join(dir, "System.Private.CoreLib.dll")) {
 			best, bestRank = Framework{Root: root, Dir: dir, Version: entry.Name()}, rank
 		}
 	}

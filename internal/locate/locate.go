@@ -40,10 +40,24 @@ func Assembly(name string, dirs []string) (string, error) {
 
 // File returns the path of a file of a multi-module assembly, whose name includes its extension.
 func File(name, dir string) (string, error) {
-	if path := filepath.Join(dir, name); isFileName(name) && isFile(path) {
+	if path := filepath.Join(dir, name); isFileName(name) && IsFile(path) {
 		return path, nil
 	}
 	return "", &NotFoundError{What: "module '" + name + "'", Looked: []string{dir}}
+}
+
+// Satellite is a file of translated resources.
+type Satellite struct{ Culture, Path string }
+
+// Satellites returns the files at CULTURE/ASSEMBLY.resources.dll in a folder.
+func Satellites(assembly, dir string) (satellites []Satellite) {
+	entries, _ := os.ReadDir(dir) // A folder that cannot be listed shows none.
+	for _, entry := range entries {
+		if path, err := File(assembly+".resources.dll", filepath.Join(dir, entry.Name())); err == nil {
+			satellites = append(satellites, Satellite{entry.Name(), path})
+		}
+	}
+	return satellites
 }
 
 // isFileName keeps a name read from an assembly from leading out of a folder.
@@ -54,7 +68,7 @@ func isFileName(name string) bool {
 func exactMatch(name string, dirs []string) string {
 	for _, dir := range dirs {
 		for _, extension := range extensions {
-			if path := filepath.Join(dir, name+extension); isFile(path) {
+			if path := filepath.Join(dir, name+extension); IsFile(path) {
 				return path
 			}
 		}
@@ -71,7 +85,7 @@ func caselessMatch(name string, dirs []string) string {
 				if !strings.EqualFold(entry.Name(), want) {
 					continue
 				}
-				if path := filepath.Join(dir, entry.Name()); isFile(path) {
+				if path := filepath.Join(dir, entry.Name()); IsFile(path) {
 					return path
 				}
 			}
@@ -80,7 +94,8 @@ func caselessMatch(name string, dirs []string) string {
 	return ""
 }
 
-func isFile(path string) bool {
+// IsFile reports whether a path leads to a regular file.
+func IsFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
